@@ -16,7 +16,7 @@ from typing import IO
 
 import psutil
 
-from .records import Spoilt
+from .records import RunAborted
 
 CAN_FORK = hasattr(os, "fork")
 #: Python, without the current folder on its path.
@@ -94,7 +94,7 @@ class Launcher:
                     socket.send_fds(self._control, [b"+"], sockets)
                 pid, home = keeper_says.readline().decode().split()
             except (OSError, ValueError):
-                raise Spoilt(
+                raise RunAborted(
                     "the process that runs notebooks has stopped, or could not start. "
                     "The course must be installed in this Python, not found by PYTHONPATH"
                 ) from None

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from . import sandbox
 from .limits import Limits
-from .records import Job, Spoilt
+from .records import Job, RunAborted
 from .runner import Runner
 
 _TRY = """
@@ -52,7 +52,7 @@ def weakness(runner: Runner, private: Iterable[Path]) -> str | None:
         job = Job({0: _TRY, 1: f"outcomes = [{tries}]"}, {"outcomes": None})
         try:
             run = runner.run(job, Limits())
-        except Spoilt as reason:
+        except RunAborted as reason:
             return f"it could not be set up ({reason})"
     if not run.attempts["outcomes"]:
         return f"its probe failed ({run.errors})"

@@ -8,7 +8,7 @@ from course_lib.homework.answers import Attempt, Calls
 OutputKind = Literal["text", "markdown", "html", "latex", "svg", "png", "jpeg", "cut"]
 
 
-class Spoilt(Exception):
+class RunAborted(Exception):
     """The machine failed, not the student's code. There is no result to store."""
 
 

@@ -23,7 +23,7 @@ from .launch import Launcher, Worker
 from .limits import GRACE_SECONDS, Limits
 from .messages import Answered, Began, Ended, Event, Failed, Order, Showed, Step
 from .meter import Meter, Time
-from .records import Cancelled, Job, Output, Run, Spoilt
+from .records import Cancelled, Job, Output, Run, RunAborted
 
 _TAGGED: Any = Annotated[Event, Field(discriminator="event")]
 _EVENT: TypeAdapter[Event] = TypeAdapter(_TAGGED)
@@ -51,16 +51,18 @@ class Runner:
         self._cancelled.set()
 
     def run(self, job: Job, limits: Limits | None = None) -> Run:
-        """Raises Spoilt if the machine, and not the notebook, was at fault."""
+        """Raises RunAborted if the machine, and not the notebook, was at fault."""
         with self._starting:
             launcher = self._launcher = self._launcher or Launcher()
-        sitting = _Sitting(Order(job, limits or self.limits, self.confined, {}, None))
+        progress = _NotebookRun(
+            Order(job, limits or self.limits, self.confined, {}, None)
+        )
         for _ in range(_MAX_RESTARTS):
             with launcher.worker() as worker:
-                stop = sitting.follow(worker, self._cancelled)
-            if stop is None or not sitting.go_on_after(stop):
+                stop = progress.follow(worker, self._cancelled)
+            if stop is None or not progress.go_on_after(stop):
                 break
-        return sitting.result()
+        return progress.result()
 
 
 @dataclass(frozen=True)
@@ -70,7 +72,7 @@ class _Stop:
     reason: str
 
 
-class _Sitting:
+class _NotebookRun:
     """One notebook's progress, through as many workers as it takes."""
 
     def __init__(self, order: Order) -> None:
@@ -95,7 +97,7 @@ class _Sitting:
                 case Ended("finished"):
                     return None
                 case Ended("machine", detail):
-                    raise Spoilt(detail[:300])
+                    raise RunAborted(detail[:300])
                 case Ended("memory") if step:
                     return _Stop(step, "size", self._limits.over_memory)
                 case Time() if step:
@@ -108,9 +110,9 @@ class _Sitting:
                 case _:
                     self._record(event)
         if step is None:
-            raise Spoilt("Python did not start")
+            raise RunAborted("Python did not start")
         if psutil.virtual_memory().available < _SCARCE_MEMORY:
-            raise Spoilt("the machine ran out of memory")
+            raise RunAborted("the machine ran out of memory")
         return _Stop(step, "death", "the kernel died")
 
     def go_on_after(self, stop: _Stop) -> bool:

@@ -12,7 +12,7 @@ from tqdm import tqdm
 from ..common import files
 from ..common.errors import CourseError
 from ..execution.fingerprint import environment
-from ..execution.records import Cancelled, Spoilt
+from ..execution.records import Cancelled, RunAborted
 from ..execution.runner import Runner
 from ..sets.rehearse import prove
 from ..sets.source import Homework
@@ -135,7 +135,7 @@ def _run(
                 assessment = assessor.assess(own.submission(entry))
             except (Cancelled, CourseError):
                 raise
-            except Spoilt as reason:
+            except RunAborted as reason:
                 return f"{entry.student.label}: {reason}"
             except Exception as error:  # one odd notebook must not stop the class
                 return f"{entry.student.label}: grading failed ({error!r:.200})"

@@ -9,7 +9,7 @@ from ..common import catalogue, notebook
 from ..common.errors import CourseError
 from ..execution.limits import Limits
 from ..execution.proof import weakness
-from ..execution.records import Job, Spoilt
+from ..execution.records import Job, RunAborted
 from ..execution.runner import Runner
 from .cells import released
 from .source import Homework
@@ -62,7 +62,7 @@ def _problem(runner: Runner, homework: Homework, *, solutions: bool) -> str | No
     checks = [question.full_check() for question in homework.questions.values()]
     try:
         run = runner.run(Job(code, {c.name: c.calls for c in checks}, homework.files))
-    except Spoilt as reason:
+    except RunAborted as reason:
         raise CourseError(f"{homework.name} could not be run: {reason}.") from None
 
     for index, (message, *_) in run.errors.items():

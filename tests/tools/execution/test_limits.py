@@ -11,7 +11,7 @@ import pytest
 from course_tools.execution import launch
 from course_tools.execution.limits import Limits
 from course_tools.execution.meter import Meter
-from course_tools.execution.records import Cancelled, Spoilt
+from course_tools.execution.records import Cancelled, RunAborted
 from course_tools.execution.runner import Runner
 from support.running import job, printed, values
 
@@ -132,7 +132,7 @@ def test_a_worker_killed_from_outside_is_run_again(runner, monkeypatch):
 
 
 def test_a_full_disk_gives_no_result(runner):
-    with pytest.raises(Spoilt, match="No space left"):
+    with pytest.raises(RunAborted, match="No space left"):
         runner.run(job("raise OSError(28, 'No space left on device')"))
 
 

@@ -12,7 +12,7 @@ import pytest
 
 from course_tools.common.errors import CourseError
 from course_tools.execution.limits import Limits
-from course_tools.execution.records import Spoilt
+from course_tools.execution.records import RunAborted
 from course_tools.grading import folder, grade
 from course_tools.sets import source
 from support.classes import COURSE, code, filled_in, grades, insert_before, replace
@@ -89,7 +89,7 @@ def test_a_spoilt_run_is_not_stored_and_the_earlier_result_stands(
     quiz, run, tmp_path, monkeypatch
 ):
     def spoil(self, submission):
-        raise Spoilt("the machine ran out of memory")
+        raise RunAborted("the machine ran out of memory")
 
     save(tmp_path / "in" / "Ann.ipynb", work(quiz))
     run()

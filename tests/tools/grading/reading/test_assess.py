@@ -6,7 +6,7 @@ import pytest
 
 from course_lib.homework.answers import Answer
 from course_tools.common import catalogue
-from course_tools.execution.records import Output, Run, Spoilt
+from course_tools.execution.records import Output, Run, RunAborted
 from course_tools.grading.downloads.collect import Submission
 from course_tools.grading.downloads.uploads import Upload
 from course_tools.grading.reading import beside
@@ -298,7 +298,7 @@ def test_files_that_cannot_be_graded_get_a_reason(files, reason):
 def test_a_spoilt_run_gives_no_result():
     class Failing:
         def run(self, job):
-            raise Spoilt("the disk is full")
+            raise RunAborted("the disk is full")
 
-    with pytest.raises(Spoilt):
+    with pytest.raises(RunAborted):
         assess({"hw05.ipynb": blank()}, Failing())
