@@ -5,9 +5,19 @@ from pathlib import Path
 from .common import files, notebook
 from .common.errors import CourseError
 from .materials.colab import add_installer
+from .sets.editions import set_ups
 from .sets.rehearse import rehearse_if_private
 from .sets.release import issue
 from .sets.source import Homework
+
+
+def checks_withheld(homework: Homework, out: Path) -> bool:
+    """Whether the copy in `out` lacks self-checks that the set would otherwise have."""
+    copy = out / f"{homework.name}.ipynb"
+    if not copy.is_file() or all(q.hidden for q in homework.questions.values()):
+        return False
+    found = set_ups(cell.source for cell in notebook.read(copy).cells)
+    return any(not set_up.checked for set_up in found)
 
 
 def assign(

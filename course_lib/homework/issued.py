@@ -13,14 +13,19 @@ from .seal import Seal
 #: The format of issued homework. Format 2 is format 1, except that a case may lack
 #: its seals. Every later release must go on reading both.
 FORMAT = 2
+_MOST_BYTES = 20_000_000
 
 
 @dataclass(frozen=True)
 class Checks:
-    """`written` gives the points of each question that the instructor marks."""
+    """`written` gives the points of each question that the instructor marks.
+
+    `edition` tells grading which wording and data the student was given, if known.
+    """
 
     questions: list[Check]
     written: dict[str, float]
+    edition: str = ""
 
 
 def pack(checks: Checks) -> str:
@@ -30,12 +35,13 @@ def pack(checks: Checks) -> str:
 
 def unpack(text: str) -> Checks:
     """Raises ValueError or zlib.error if the text is damaged."""
-    content = json.loads(zlib.decompress(base64.b64decode(text)))
+    packed = base64.b64decode(text)
+    content = json.loads(zlib.decompressobj().decompress(packed, _MOST_BYTES))
     questions = [
         Check(**check | {"cases": [_case(**case) for case in check["cases"]]})
         for check in content["questions"]
     ]
-    return Checks(questions, content["written"])
+    return Checks(questions, content["written"], content.get("edition", ""))
 
 
 def _case(

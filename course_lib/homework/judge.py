@@ -39,6 +39,16 @@ def best(check: Check, attempts: list[Attempt]) -> tuple[Verdict, Attempt]:
     return judged[0] if judged else (NOT_ANSWERED, [])
 
 
+def first(check: Check, attempts: list[Attempt]) -> tuple[Verdict, Attempt]:
+    """The first attempt that has the right form, whether or not it is correct.
+
+    Where a student cannot see the verdict, `best` would give them two guesses.
+    """
+    forms = [case.form for case in check.cases]
+    formed = [a for a in attempts if [answer.form for answer in a] == forms]
+    return best(check, formed[:1] or attempts)
+
+
 def judge(check: Check, attempt: Attempt) -> Verdict:
     verdict = CORRECT
     for case, answer in zip(check.cases, attempt, strict=True):

@@ -19,6 +19,11 @@ _CHANGED = Verdict(
     "This has changed since it passed its check. Grading takes the value that reaches "
     "the check in a run from the top, so choose Restart Kernel and Run All Cells.",
 )
+_CHECKED_VALUE_COUNTS = Verdict(
+    "unknown",
+    "This has changed since its check, and only the value that was checked is marked. "
+    "If the new value is your answer, check it, and keep that check in the notebook.",
+)
 
 
 class Checked(NamedTuple):
@@ -119,6 +124,7 @@ def _standing(question: Check, variable: Any) -> Verdict:
 
     A variable that has changed since its check may have been reused further down,
     which is harmless, or edited further up, which is not. Only a run from the top tells.
+    For a hidden question, grading takes the answer as checked.
     """
     now = attempt(variable, question.calls)
     if question.name not in session.checked:
@@ -126,9 +132,11 @@ def _standing(question: Check, variable: Any) -> Verdict:
     given, then = session.checked[question.name]
     verdict, counted = best(question, [now, given])
     unchanged = repr(now) == repr(then)  # as text, since NaN does not equal itself
+    if not unchanged and judge(question, given) == RIGHT_FORM:
+        return _CHECKED_VALUE_COUNTS
     if counted is now or unchanged or session.ran_from_the_top():
         return verdict
-    return _CHANGED if verdict in (CORRECT, RIGHT_FORM) else judge(question, now)
+    return _CHANGED if verdict == CORRECT else judge(question, now)
 
 
 def _ready() -> bool:

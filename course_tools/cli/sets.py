@@ -16,27 +16,35 @@ from .shared import out_option, pages_argument, say, set_argument
 @plan_option
 @click.option("--solutions", is_flag=True, help="Write it filled in.")
 @click.option(
-    "--no-checks", is_flag=True, help="Self-checks confirm only an answer's form."
+    "--checks/--no-checks",
+    default=None,
+    help="Whether self-checks confirm answers' values. The folder remembers.",
 )
 def assign(
-    name: str, out: Path, plan_path: Path | None, solutions: bool, no_checks: bool
+    name: str, out: Path, plan_path: Path | None, solutions: bool, checks: bool | None
 ) -> None:
     """Write the notebook that students get.
 
     Name a set such as hw05, or give the path of your own. A plan can withhold its
     checks, and give the address from which it installs the course on Colab.
     """
-    from ..assign import assign
+    from ..assign import assign, checks_withheld
     from ..common import plan
     from ..sets import source
 
     unit = plan.load(plan_path)
     entry = unit.entry(name)
+    homework = source.load(entry.path)
+    if checks is None and entry.checks and checks_withheld(homework, out):
+        say(
+            [f"{homework.name} withholds its checks in {out}, until you give --checks."]
+        )
+        checks = False
     written = assign(
-        source.load(entry.path),
+        homework,
         out,
         solutions=solutions,
-        checks=entry.checks and not no_checks,
+        checks=entry.checks and checks is not False,
         address=unit.address,
     )
     say(f"Wrote {path}" for path in written)

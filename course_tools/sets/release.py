@@ -7,6 +7,7 @@ from course_lib.homework.issued import FORMAT, Checks, pack
 
 from ..common import notebook
 from .cells import released
+from .editions import edition
 from .source import HEADING, Homework
 
 _INSTRUCTIONS = """\
@@ -16,8 +17,8 @@ add as many cells as you like. Your notebook is run again from the top when it i
 graded, so finish with *Restart Kernel and Run All Cells*, save, and hand in this file.\
 """
 _FORM_ONLY = """\
-Where a check shows **?**, it has confirmed only the form of your answer. The value is \
-marked after you hand in.\
+Where a check shows **?**, it has confirmed only the form of your answer. The value that \
+you last give to the check is marked after you hand in.\
 """
 
 
@@ -40,7 +41,9 @@ def issue(
         _set_up(homework, checks),
     ]
     cells += [new_markdown_cell("## Your progress"), new_code_cell("progress()")]
-    nb = notebook.assemble(cells, {"homework": homework.name, "format": FORMAT})
+    # The edition is here too, in case a student deletes the set-up cell.
+    stamp = {"homework": homework.name, "format": FORMAT, "edition": edition(homework)}
+    nb = notebook.assemble(cells, stamp)
     nb.cells[at + 1].metadata["jupyter"] = {"source_hidden": True}
     return nb
 
@@ -58,6 +61,7 @@ def _set_up(homework: Homework, checks: bool) -> NotebookNode:
         Checks(
             [q.self_check(form_only=not checks) for q in homework.questions.values()],
             {name: homework.points(name) for name in homework.written},
+            edition(homework),
         )
     )
     return new_code_cell(

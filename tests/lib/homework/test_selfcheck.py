@@ -86,3 +86,12 @@ def test_a_bad_set_up_or_name_says_what_to_do(run):
         start("quiz", format=issued.FORMAT + 1, checks=packed())
     with pytest.raises(ValueError, match="damaged"):
         start("quiz", format=1, checks=packed()[:-9])
+
+
+def test_a_hidden_answer_that_changes_after_its_check_is_pointed_out(run):
+    run("set-up", f"start('quiz', format=2, checks={packed(hidden=True)!r})")
+    run("answer", "x = [1, 2]; check('x', x)")
+    run("later", "x = [3, 4]")
+    assert "only the value that was checked" in run("progress", "progress()")
+    run("again", "check('x', x)")
+    assert "Answers worth 2 more" in run("progress", "progress()")
