@@ -5,17 +5,28 @@ unless the thread that started it closes it. An executor's thread ends too early
 """
 
 import atexit
+import subprocess
+import sys
 import threading
 from concurrent.futures import Future
+from functools import cache
 from importlib import resources
 from queue import SimpleQueue
 from typing import Any
 
 from py_mini_racer import MiniRacer
 
+from ..common.errors import CourseError
+
 _COMPONENTS = ["loader", "core", "adaptors/liteDOM", "input/tex-full", "output/svg"]
 _COMPONENTS += ["output/svg/fonts/tex"]
 _SECONDS, _BYTES = 5, 500_000_000  # a formula takes a few milliseconds
+
+_TRIAL = """
+import resource, py_mini_racer
+resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+py_mini_racer.MiniRacer().close()
+"""
 
 Call = tuple[Future[Any], str, tuple[object, ...]]
 _calls: SimpleQueue[Call | None] = SimpleQueue()
@@ -24,6 +35,14 @@ _started = threading.Lock()
 
 def call(function: str, *arguments: object) -> Any:
     """Call a function of mathjax.js, from any thread."""
+    if limit := _limit_that_stops_v8():
+        raise CourseError(
+            "Formulas cannot be drawn while virtual memory is limited to "
+            f"{limit / 2**30:.0f} GB. The program that draws them reserves over 100 GB "
+            "of addresses, though it uses little memory. Run `ulimit -v unlimited` and "
+            "try again. If that is refused, ask your administrator, or use another "
+            "machine."
+        )
     if _started.acquire(blocking=False):
         thread = threading.Thread(target=_serve, name="MathJax", daemon=True)
         thread.start()
@@ -31,6 +50,23 @@ def call(function: str, *arguments: object) -> Any:
     answer: Future[Any] = Future()
     _calls.put((answer, function, arguments))
     return answer.result()
+
+
+@cache
+def _limit_that_stops_v8() -> int | None:
+    """V8 aborts its process if it is refused addresses, so try it in another first.
+
+    There is no one size to compare with: it asks for more under a higher limit.
+    """
+    if sys.platform != "linux":
+        return None
+    import resource
+
+    limit, _ = resource.getrlimit(resource.RLIMIT_AS)
+    if limit == resource.RLIM_INFINITY:
+        return None
+    trial = subprocess.run([sys.executable, "-Pc", _TRIAL], capture_output=True)
+    return limit if trial.returncode else None
 
 
 def _stop(thread: threading.Thread) -> None:
