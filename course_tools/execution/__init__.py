@@ -5,4 +5,6 @@ Three kinds of process take part, and only the first ever holds a key:
 the grader  `runner` sends a job and reads events, and `meter` holds it to its limits
 the keeper  `keeper` loads the libraries once, forks each worker and cleans up after it
 a worker    `worker` enters the `sandbox`, and its `interpreter` runs the cells
+
+Before a class, `proof` sends the `probe` through all three.
 """

@@ -1,19 +1,15 @@
 """Run a notebook a statement at a time, so that a failure costs only what needs it."""
 
-import ast
-import asyncio
 import builtins
-import errno
-import inspect
+import contextlib
 import os
-import re
 import sys
 from collections import Counter
 from collections.abc import Callable
-from functools import partial
 from typing import Any, NoReturn
 
 import psutil
+from IPython.core.interactiveshell import ExecutionResult
 
 from course_lib.homework import answers, selfcheck
 from course_lib.homework.answers import Answer, Attempt
@@ -21,11 +17,7 @@ from course_lib.homework.answers import Answer, Attempt
 from .messages import Answered, Began, Ended, Event, Failed, Order, Showed, Step
 from .outputs import Outputs
 from .shell import the_shell
-
-
-def is_machine_fault(error: BaseException) -> bool:
-    full = (errno.ENOSPC, errno.EDQUOT, errno.ENOMEM, errno.ENFILE)
-    return isinstance(error, OSError) and error.errno in full
+from .statements import Statement, Statements
 
 
 class Interpreter:
@@ -35,12 +27,16 @@ class Interpreter:
         self._order, self._report = order, report
         self._shell = the_shell()
         self._outputs, self._process = Outputs(), psutil.Process()
-        self._step = Step(-1, 0)
+        self._step, self._home = Step(-1, 0), os.environ["HOME"]
+        self._statements = Statements(self._shell)
         self._collector = _Collector(order, report, self._shell.user_ns)
 
         sys.stdout = sys.stderr = self._outputs
         self._shell.display_pub.publish = self._outputs.publish
         self._shell.display_pub.clear_output = lambda wait=False: None
+        self._shell.run_cell = self._run_inner_cell
+        self._shell.showtraceback = lambda *args, **kwargs: self._fail(sys.exception())
+        self._shell.builtin_trap.activate()  # which gives a module get_ipython()
         selfcheck.session.hand_in = self._hand_in
         # The student may have deleted the set-up cell.
         vars(builtins).update(check=selfcheck.check, progress=selfcheck.progress)
@@ -57,9 +53,8 @@ class Interpreter:
         self._report(Ended("finished"))
 
     def _run_cell(self, cell: int, source: str) -> None:
-        self._shell.execution_count += 1
-        statements: list[Callable[[], None]] = []
-        self._try(Step(cell, 0), lambda: statements.extend(self._statements(source)))
+        statements: list[Statement] = []
+        self._try(Step(cell, 0), lambda: statements.extend(self._begin_cell(source)))
         for number, statement in enumerate(statements, start=1):
             if Step(cell, number) == self._order.end:
                 break
@@ -68,49 +63,46 @@ class Interpreter:
         if outputs := self._outputs.take():
             self._report(Showed(cell, outputs))
 
-    def _statements(self, source: str) -> list[Callable[[], None]]:
-        source = re.sub(r"\A\s*%%time *\n", "", source)
-        python = self._shell.transform_cell(source)
-        name = self._shell.compile.cache(python, self._shell.execution_count)
-        body = ast.parse(python, name).body
-        shows_last = not python.rstrip().endswith(";")
-        return [
-            partial(self._execute, node, name, show=shows_last and node is body[-1])
-            for node in body
-        ]
-
-    def _execute(self, node: ast.stmt, name: str, *, show: bool) -> None:
-        flags = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
-        if isinstance(node, ast.Expr):
-            code = compile(ast.Expression(node.value), name, "eval", flags)
-        else:
-            code = compile(ast.Module([node], []), name, "exec", flags)
-        value = eval(code, self._shell.user_ns)
-        if code.co_flags & inspect.CO_COROUTINE:
-            value = asyncio.run(value)
-        if show and value is not None:
-            self._shell.displayhook.update_user_ns(value)  # which sets _ and Out
-            self._outputs.publish(self._shell.display_formatter.format(value)[0])
+    def _begin_cell(self, source: str) -> list[Statement]:
+        self._shell.begin_cell(source)
+        return self._statements.of(source)
 
     def _finish_cell(self) -> None:
         self._shell.events.trigger("post_execute")  # which draws the open figures
         self._collector.note_variables(in_place_too=True)
+
+    def _run_inner_cell(self, source: str, *args: Any, **kwargs: Any) -> Any:
+        """A cell of a notebook under %run. It too goes on after an error."""
+        statements: list[Statement] = []
+        self._forgive(
+            lambda: statements.extend(self._statements.of(source, quiet=True))
+        )
+        for statement in statements:
+            self._forgive(statement)
+        return ExecutionResult(None)
 
     def _try(self, step: Step, action: Callable[[], None]) -> None:
         if reason := self._order.left_out.get(step):
             return self._report(Failed(step, f"Stopped because {reason}."))
         self._step = step
         self._report(Began(step))
-        try:
-            action()
-        except BaseException as error:
-            if is_machine_fault(error):
-                self._report(Ended("machine", str(error)))
-            self._report(Failed(step, _describe(error)))
+        self._forgive(action)
         self._collector.note_variables()
         # The grader's samples might blame a later statement for this one's memory.
         if self._process.memory_info().rss > self._order.limits.memory_mb * 1e6:
             self._report(Ended("memory"))
+
+    def _forgive(self, action: Callable[[], None]) -> None:
+        try:
+            action()
+        except BaseException as error:
+            self._fail(error)
+
+    def _fail(self, error: BaseException | None) -> None:
+        message = type(error).__name__
+        with contextlib.suppress(Exception):  # the student may have written its __str__
+            message += f": {error}"
+        self._report(Failed(self._step, message.replace(self._home, "~")[:500]))
 
     def _hand_in(self, name: str, answer: Any) -> None:
         self._collector.note_check(name, answer)
@@ -166,11 +158,6 @@ class _Collector:
             return [Answer("error", f"{self._stopped[name][1]}.")] * len(calls)
         self._report(Began(step))
         return answers.attempt(given, calls)
-
-
-def _describe(error: BaseException) -> str:
-    message = f"{type(error).__name__}: {error}"
-    return message.replace(os.environ["HOME"], "~")[:500]
 
 
 def _refuse_input(*prompt: object) -> NoReturn:

@@ -1,26 +1,29 @@
 """The process that forks each worker, and ends it when the grader lets go.
 
 For each worker the grader sends two sockets: a channel, which only the worker reads,
-and a leash. When a leash closes, even because the grader was killed, the keeper kills
-that worker's process group and deletes its folder. It never sees a key or a notebook.
+and a leash. The keeper replies with the worker's id and folder. When a leash closes,
+even because the grader was killed, the keeper kills that worker's process group and
+deletes its folder. It never sees a key or a notebook.
 """
 
 import contextlib
 import gc
 import os
 import selectors
-import shutil
 import signal
 import socket
 import sys
 import tempfile
+import traceback
 from pathlib import Path
 from typing import NamedTuple, NoReturn
+
+from . import folders
 
 
 class _Kept(NamedTuple):
     pid: int
-    home: tempfile.TemporaryDirectory
+    home: Path
 
 
 def keep(control: socket.socket, root: Path) -> None:
@@ -40,26 +43,28 @@ def keep(control: socket.socket, root: Path) -> None:
                 if not sockets:
                     return
                 channel, leash = sockets
-                home = tempfile.TemporaryDirectory(dir=root, ignore_cleanup_errors=True)
+                home = Path(tempfile.mkdtemp(dir=root))
                 if (pid := os.fork()) == 0:
-                    _become_worker(channel, [control.fileno(), leash, *kept], home.name)
+                    _become_worker(channel, [control.fileno(), leash, *kept], home)
                 kept[leash] = _Kept(pid, home)
                 os.close(channel)
                 waiting.register(leash, selectors.EVENT_READ)
-                os.write(leash, f"{pid} {Path(home.name).name}\n".encode())
+                control.sendall(f"{pid} {home.name}\n".encode())
     finally:
         for worker in kept.values():
             _end(worker)
 
 
-def _become_worker(channel: int, others: list[int], home: str) -> NoReturn:
+def _become_worker(channel: int, others: list[int], home: Path) -> NoReturn:
     try:
         os.setsid()
         for descriptor in others:
             os.close(descriptor)
         from .worker import work
 
-        work(os.fdopen(channel, "rb"), os.fdopen(os.dup(channel), "wb"), Path(home))
+        work(os.fdopen(channel, "rb"), os.fdopen(os.dup(channel), "wb"), home)
+    except Exception:
+        traceback.print_exc()
     finally:
         os._exit(1)
 
@@ -69,7 +74,7 @@ def _end(worker: _Kept) -> None:
         with contextlib.suppress(ProcessLookupError, PermissionError):
             kill(worker.pid, signal.SIGKILL)
     os.waitpid(worker.pid, 0)
-    worker.home.cleanup()
+    folders.remove(worker.home)
 
 
 def _preload() -> None:
@@ -87,5 +92,5 @@ if __name__ == "__main__":
             _preload()
         keep(socket.socket(fileno=int(sys.argv[1])), Path(sys.argv[2]))
     finally:
-        shutil.rmtree(sys.argv[2], ignore_errors=True)
+        folders.remove_root(Path(sys.argv[2]))
     os._exit(0)  # unloading the libraries would keep the grader waiting

@@ -9,14 +9,16 @@ import subprocess
 import sys
 import tempfile
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO
 
 import psutil
 
+from . import folders
 from .records import RunAborted
+from .sandbox import LIBRARY_PATHS
 
 CAN_FORK = hasattr(os, "fork")
 #: Python, without the current folder on its path.
@@ -27,7 +29,7 @@ _PYTHON = [sys.executable, "-P", "-m"]
 class Worker:
     pid: int
     home: Path
-    orders: IO[bytes]
+    send: Callable[[bytes], None]
     events: IO[bytes]
 
     def processes(self) -> list[psutil.Process]:
@@ -50,9 +52,11 @@ class Launcher:
     """Starts workers from any thread. Their folders all lie under one root."""
 
     def __init__(self) -> None:
-        self._root = Path(tempfile.mkdtemp(prefix="course-")).resolve()
-        self._environment = _environment(self._root)
-        _copy_font_list(self._root / "matplotlib")
+        self.root = Path(tempfile.mkdtemp(prefix="course-")).resolve()
+        self._environment = _environment(self.root)
+        _copy_font_list(self.root / "matplotlib")
+        # A worker closes its copy of this before it runs any student's code.
+        self._stderr = tempfile.TemporaryFile("a+b")  # noqa: SIM115
         self._keeper: subprocess.Popen[bytes] | None = None
         self._sending = threading.Lock()
         if CAN_FORK:
@@ -63,14 +67,14 @@ class Launcher:
                         *_PYTHON,
                         f"{__package__}.keeper",
                         str(theirs.fileno()),
-                        self._root,
+                        self.root,
                     ],
                     env=self._environment,
-                    cwd=self._root,
+                    cwd=self.root,
                     pass_fds=[theirs.fileno()],
                     stdin=subprocess.DEVNULL,
                     stdout=subprocess.DEVNULL,
-                    stderr=subprocess.DEVNULL,
+                    stderr=self._stderr,
                     start_new_session=True,  # out of reach of Ctrl+C
                 )
 
@@ -81,57 +85,78 @@ class Launcher:
         if self._keeper:
             self._control.close()
             self._keeper.wait()
-        shutil.rmtree(self._root, ignore_errors=True)
+        self._stderr.close()
+        folders.remove_root(self.root)
+
+    def failure(self, what: str) -> RunAborted:
+        """Add the last line that the keeper or a starting worker wrote to stderr."""
+        self._stderr.seek(0)
+        lines = self._stderr.read().decode(errors="replace").strip().splitlines()
+        return RunAborted(f"{what} ({lines[-1][:300]})" if lines else what)
 
     @contextlib.contextmanager
     def _forked(self) -> Iterator[Worker]:
         channel, their_channel = socket.socketpair()
         leash, their_leash = socket.socketpair()
-        with channel, leash, leash.makefile("rb") as keeper_says:
-            try:
-                with their_channel, their_leash, self._sending:
-                    sockets = [their_channel.fileno(), their_leash.fileno()]
-                    socket.send_fds(self._control, [b"+"], sockets)
-                pid, home = keeper_says.readline().decode().split()
-            except (OSError, ValueError):
-                raise RunAborted(
-                    "the process that runs notebooks has stopped, or could not start. "
-                    "The course must be installed in this Python, not found by PYTHONPATH"
-                ) from None
-            with channel.makefile("wb") as orders, channel.makefile("rb") as events:
-                try:
-                    yield Worker(int(pid), self._root / home, orders, events)
-                finally:
-                    if self._keeper and self._keeper.poll() is not None:
-                        _kill(Worker(int(pid), self._root, orders, events).processes())
-                    with contextlib.suppress(OSError):
-                        leash.shutdown(socket.SHUT_WR)
-                        keeper_says.read()  # which ends when all is cleared away
-                        channel.shutdown(socket.SHUT_RDWR)
-
-    @contextlib.contextmanager
-    def _spawned(self) -> Iterator[Worker]:
-        with (
-            tempfile.TemporaryDirectory(
-                dir=self._root, ignore_cleanup_errors=True
-            ) as home,
-            subprocess.Popen(
-                [*_PYTHON, f"{__package__}.worker", home],
-                env=self._environment,
-                cwd=home,
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.DEVNULL,
-                # On Windows, this keeps Ctrl+C from reaching the student's code.
-                creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
-            ) as process,
-        ):
-            assert process.stdin and process.stdout
-            worker = Worker(process.pid, Path(home), process.stdin, process.stdout)
+        with channel, leash, channel.makefile("rb") as events:
+            # These stay open until the keeper has replied, because macOS can flush a
+            # socket that only a message holds.
+            with their_channel, their_leash:
+                pid, home = self._ask_keeper(their_channel, their_leash)
+            worker = Worker(pid, home, channel.sendall, events)
             try:
                 yield worker
             finally:
-                _kill(worker.descendants())
+                if self._keeper and self._keeper.poll() is not None:
+                    _kill(worker.processes())
+                with contextlib.suppress(OSError):
+                    leash.shutdown(socket.SHUT_WR)
+                    leash.recv(1)  # which ends when all is cleared away
+                with contextlib.suppress(OSError):
+                    channel.shutdown(socket.SHUT_RDWR)
+
+    def _ask_keeper(self, *sockets: socket.socket) -> tuple[int, Path]:
+        assert self._keeper
+        with self._sending:
+            with contextlib.suppress(OSError, ValueError):
+                socket.send_fds(self._control, [b"+"], [s.fileno() for s in sockets])
+                with self._control.makefile("rb") as reply:
+                    pid, home = reply.readline().decode().split()
+                return int(pid), self.root / home
+            self._control.close()
+            status = self._keeper.wait()  # so that it has written its last line
+            raise self.failure(
+                f"the process that runs notebooks ended with status {status}"
+            )
+
+    @contextlib.contextmanager
+    def _spawned(self) -> Iterator[Worker]:
+        home = Path(tempfile.mkdtemp(dir=self.root))
+        process = subprocess.Popen(
+            [*_PYTHON, f"{__package__}.worker", home],
+            env=self._environment,
+            cwd=home,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=self._stderr,
+            # On Windows, this keeps Ctrl+C from reaching the student's code.
+            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+        )
+        orders, events = process.stdin, process.stdout
+        assert orders and events
+
+        def send(order: bytes) -> None:
+            with orders:
+                orders.write(order)
+
+        worker = Worker(process.pid, home, send, events)
+        try:
+            yield worker
+        finally:
+            _kill(worker.descendants())
+            process.wait()
+            events.close()
+            folders.remove(home)
 
 
 def _kill(processes: list[psutil.Process]) -> None:
@@ -152,10 +177,15 @@ def _copy_font_list(folder: Path) -> None:
 def _environment(root: Path) -> dict[str, str]:
     """None of the instructor's variables, but for those that Python needs to start."""
     python = Path(sys.executable).parent
-    path, needed = [str(python), os.defpath], {}
+    path = [str(python), os.defpath]
+    needed = {
+        name: os.pathsep.join(os.path.abspath(p) for p in paths.split(os.pathsep) if p)
+        for name in [*LIBRARY_PATHS, "PYTHONHOME", "PYTHONPATH"]
+        if (paths := os.environ.get(name))
+    }
     if os.name == "nt":
         windows = os.environ["SYSTEMROOT"]
-        needed = {"SYSTEMROOT": windows, "COMSPEC": os.environ["COMSPEC"]}
+        needed |= {"SYSTEMROOT": windows, "COMSPEC": os.environ["COMSPEC"]}
         path += [str(python / "Library" / "bin"), str(Path(windows, "System32"))]
     return needed | {
         **dict.fromkeys(["HOME", "USERPROFILE", "TMPDIR", "TEMP", "TMP"], str(root)),

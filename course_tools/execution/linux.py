@@ -1,4 +1,4 @@
-"""Close what Landlock leaves open, with a seccomp filter and by giving up root's powers."""
+"""Confine this process with Landlock. A seccomp filter closes what that leaves open."""
 
 import _multiprocessing
 import ctypes
@@ -8,8 +8,10 @@ import mmap
 import multiprocessing.heap
 import multiprocessing.synchronize
 import os
+import shutil
 import socket
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 #: These do nothing and report success, so that honest code, such as shutil.copy, runs
@@ -35,29 +37,33 @@ _ONLY_ON_ITSELF = [
     *("sched_setparam", "sched_setscheduler"),
 ]
 _SIGNALS = ["kill", "tkill", "tgkill", "rt_sigqueueinfo", "rt_tgsigqueueinfo"]
-_F_SETOWN_EX, _FIOSETOWN, _SIOCSPGRP = 15, 0x8901, 0x8902
+_F_SETOWN_EX = 15
+#: The second byte of an ioctl is its family. This one serves terminals and pipes.
+_TERMINAL_IOCTLS = ord("T") << 8
 _LOW_HALF = 0xFFFFFFFF  # the kernel ignores the rest of an int argument
 
 _libc = ctypes.CDLL(None, use_errno=True)
 
 
-def preload() -> None:
-    """Finding libseccomp starts a process. If it is missing, `confine` says so."""
-    try:
-        import pyseccomp  # noqa: F401
-    except RuntimeError:
-        return
+def confine(readable: list[Path], home: Path) -> None:
+    from nono_py import AccessMode, CapabilitySet, apply_seccomp, detect_abi
 
-
-def confine(apply_landlock: Callable[[], None]) -> None:
-    from nono_py import detect_abi
+    allowed = CapabilitySet()
+    for path in [*readable, Path("/proc/self")]:
+        allow = allowed.allow_path if path.is_dir() else allowed.allow_file
+        allow(str(path), AccessMode.READ)
+    allowed.allow_path(str(home), AccessMode.READ_WRITE)
+    allowed.allow_file("/dev/null", AccessMode.READ_WRITE)
+    allowed.block_network()
 
     landlock = detect_abi()
     rules = system_call_filter(
         signals=not landlock.has_scoping, truncation=not landlock.has_truncate
     )
+    if not landlock.has_refer:
+        os.rename = os.replace = _or_copy(os.replace)
     _keep_semaphores_private()
-    apply_landlock()
+    apply_seccomp(allowed)
     rules.load()
     _drop_capabilities()
 
@@ -76,15 +82,18 @@ def system_call_filter(*, signals: bool, truncation: bool) -> Any:
     # One of a pair of datagram sockets could still send to any named socket.
     for kind in (socket.SOCK_DGRAM, socket.SOCK_RAW):
         rules.add_rule(refuse, "socketpair", Arg(1, MASKED_EQ, 0xF, kind))
+    # Other families change a file that is open only for reading, as chattr does, and
+    # each file system adds its own. A rule for each bit leaves just the one family.
+    # After this error, a program such as cp falls back to plain reading and writing.
+    for bit in (1 << place for place in range(8, 16)):
+        other_family = Arg(1, MASKED_EQ, bit, ~_TERMINAL_IOCTLS & bit)
+        rules.add_rule(ERRNO(errno.EOPNOTSUPP), "ioctl", other_family)
     if signals:
         for call in _SIGNALS:
             rules.add_rule(refuse, call, Arg(0, NE, os.getpid()))
         rules.add_rule(refuse, "pidfd_send_signal")
-        for call, command in [
-            *(("fcntl", command) for command in (fcntl.F_SETOWN, _F_SETOWN_EX)),
-            *(("ioctl", command) for command in (_FIOSETOWN, _SIOCSPGRP)),
-        ]:
-            rules.add_rule(refuse, call, Arg(1, MASKED_EQ, _LOW_HALF, command))
+        for command in (fcntl.F_SETOWN, _F_SETOWN_EX):
+            rules.add_rule(refuse, "fcntl", Arg(1, MASKED_EQ, _LOW_HALF, command))
     if truncation:
         rules.add_rule(refuse, "truncate")
         rules.add_rule(ERRNO(errno.ENOSYS), "openat2")
@@ -93,6 +102,25 @@ def system_call_filter(*, signals: bool, truncation: bool) -> Any:
                 mask, value = os.O_ACCMODE | os.O_TRUNC, mode | os.O_TRUNC
                 rules.add_rule(refuse, call, Arg(flags, MASKED_EQ, mask, value))
     return rules
+
+
+def _or_copy(rename: Callable[..., None]) -> Callable[..., None]:
+    """Landlock 1 refuses every move between two folders, even a notebook's own."""
+
+    def rename_or_copy(src: Any, dst: Any, **folders: Any) -> None:
+        try:
+            rename(src, dst, **folders)
+        except OSError as error:
+            if error.errno != errno.EXDEV or folders:
+                raise
+            if os.path.isdir(src) and not os.path.islink(src):
+                shutil.copytree(src, dst, symlinks=True)
+                shutil.rmtree(src)
+            else:
+                shutil.copyfile(src, dst, follow_symlinks=False)
+                os.unlink(src)
+
+    return rename_or_copy
 
 
 def _drop_capabilities() -> None:

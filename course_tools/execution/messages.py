@@ -62,10 +62,9 @@ class Answered:
 
 @dataclass(frozen=True)
 class Ended:
-    """The worker has finished, passed the memory limit, or met a fault of the machine."""
+    """The worker has finished, or has passed the memory limit."""
 
-    how: Literal["finished", "memory", "machine"]
-    detail: str = ""
+    how: Literal["finished", "memory"]
     event: Literal["ended"] = "ended"
 
 

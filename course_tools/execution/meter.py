@@ -1,22 +1,15 @@
 """Measure what a worker uses, in ways that do not depend on how busy the machine is."""
 
 import contextlib
-import os
 import sys
 import time
 from dataclasses import dataclass
-from pathlib import Path
 
 import psutil
 
+from . import folders
 from .launch import Worker
-from .limits import (
-    MAX_FILES,
-    MAX_FOLDER_MB,
-    MAX_PROCESSES,
-    SLEEP_FACTOR,
-    Limits,
-)
+from .limits import MAX_PROCESSES, SLEEP_FACTOR, Limits
 
 INTERVAL = 0.1
 _WAITING_FOR_THE_MACHINE = (psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP)
@@ -74,9 +67,7 @@ class Meter:
         # The resident size is quick to read, and is never less than the true share.
         if all(sum(map(size, self._processes)) > most for size in (_resident, _share)):
             return self._limits.over_memory
-        if self._samples % 10 == 0 and _is_overfull(self._worker.home):
-            return f"it wrote over {MAX_FOLDER_MB:,} MB or {MAX_FILES:,} files"
-        return None
+        return None if self._samples % 10 else folders.excess(self._worker.home)
 
 
 def _resident(process: psutil.Process) -> int:
@@ -91,15 +82,3 @@ def _share(process: psutil.Process) -> int:
         memory = process.memory_full_info()
         return int(getattr(memory, "pss", memory.uss))
     return _resident(process)
-
-
-def _is_overfull(home: Path) -> bool:
-    count = size = 0
-    for folder, folders, names in os.walk(home):
-        count += len(folders) + len(names)
-        for name in names[:MAX_FILES]:
-            with contextlib.suppress(OSError):
-                size += os.lstat(os.path.join(folder, name)).st_size
-        if count > MAX_FILES or size > MAX_FOLDER_MB * 1e6:
-            return True
-    return False

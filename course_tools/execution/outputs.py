@@ -36,6 +36,9 @@ class Outputs(io.TextIOBase):
             self._cut_the_middle()
         return len(text)
 
+    def writable(self) -> bool:
+        return True
+
     def close(self) -> None:
         """Stay open, whatever the student's code does."""
 

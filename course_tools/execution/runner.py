@@ -1,7 +1,8 @@
 """Run submissions within their limits.
 
 A statement that passes a limit or kills its worker is left out, and a new worker runs
-the notebook again without it.
+the notebook again without it. The machine is blamed only for what the grader has found
+out for itself, or for a worker that fails before its first step.
 """
 
 import contextlib
@@ -14,21 +15,20 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import IO, Annotated, Any, Literal, Self
 
-import psutil
 from pydantic import Field, TypeAdapter
 
 from course_lib.homework.answers import Attempt
 
+from . import machine
 from .launch import Launcher, Worker
 from .limits import GRACE_SECONDS, Limits
 from .messages import Answered, Began, Ended, Event, Failed, Order, Showed, Step
 from .meter import Meter, Time
-from .records import Cancelled, Job, Output, Run, RunAborted
+from .records import Cancelled, Job, Output, Run
 
 _TAGGED: Any = Annotated[Event, Field(discriminator="event")]
 _EVENT: TypeAdapter[Event] = TypeAdapter(_TAGGED)
 _MAX_EVENT_BYTES, _MAX_RESTARTS, _START_SECONDS = 200_000_000, 40, 120
-_SCARCE_MEMORY = 200e6
 
 
 class Runner:
@@ -59,7 +59,11 @@ class Runner:
         )
         for _ in range(_MAX_RESTARTS):
             with launcher.worker() as worker:
-                stop = progress.follow(worker, self._cancelled)
+                stop = progress.follow(worker, launcher, self._cancelled)
+            if stop and stop.cause == "disk":
+                machine.require_disk(launcher.root)
+            if stop or progress.has_errors:
+                machine.require_memory()
             if stop is None or not progress.go_on_after(stop):
                 break
         return progress.result()
@@ -68,7 +72,7 @@ class Runner:
 @dataclass(frozen=True)
 class _Stop:
     step: Step
-    cause: Literal["cell time", "total time", "size", "death"]
+    cause: Literal["cell time", "total time", "size", "disk", "death"]
     reason: str
 
 
@@ -83,10 +87,17 @@ class _NotebookRun:
         self._outputs: dict[int, list[Output]] = {}
         self._errors: dict[Step, str] = {}
 
-    def follow(self, worker: Worker, cancelled: threading.Event) -> _Stop | None:
+    @property
+    def has_errors(self) -> bool:
+        return bool(self._errors)
+
+    def follow(
+        self, worker: Worker, launcher: Launcher, cancelled: threading.Event
+    ) -> _Stop | None:
         """Take in a worker's events until it finishes, or has to be stopped."""
         meter, step = Meter(worker, self._limits), None
         spent: dict[Any, Time] = defaultdict(Time)
+        finished = False
         for event in _events(worker, self._order, meter):
             if cancelled.is_set():
                 raise Cancelled
@@ -95,11 +106,12 @@ class _NotebookRun:
                     step = event.step
                     self._errors.pop(step, None)
                 case Ended("finished"):
-                    return None
-                case Ended("machine", detail):
-                    raise RunAborted(detail[:300])
+                    finished = True
+                    break
                 case Ended("memory") if step:
                     return _Stop(step, "size", self._limits.over_memory)
+                case Failed() if step and machine.disk_is_full(launcher.root):
+                    return _Stop(step, "disk", "it filled the disk")
                 case Time() if step:
                     if stop := self._charge(step, event, spent, meter):
                         return stop
@@ -109,18 +121,20 @@ class _NotebookRun:
                         break
                 case _:
                     self._record(event)
+        if machine.disk_is_full(launcher.root):
+            return _Stop(step or Step(-1, 0), "disk", "it filled the disk")
+        if finished:
+            return None
         if step is None:
-            raise RunAborted("Python did not start")
-        if psutil.virtual_memory().available < _SCARCE_MEMORY:
-            raise RunAborted("the machine ran out of memory")
+            raise launcher.failure("Python did not start")
         return _Stop(step, "death", "the kernel died")
 
     def go_on_after(self, stop: _Stop) -> bool:
         """Amend the order for the next worker, unless there is no time left for one."""
         seen_before, order = stop in self._stops, self._order
         self._stops.append(stop)
-        if stop.cause == "death" and not seen_before:
-            return True  # something outside may have killed it, so try the same again
+        if stop.cause in ("disk", "death") and not seen_before:
+            return True  # the cause may have been outside, so try the same again
         if stop.cause == "total time":
             self._errors[stop.step] = (
                 f"The notebook was stopped here, because {stop.reason} in all."
@@ -195,8 +209,7 @@ def _talk(
 ) -> None:
     """Send the order, then pass on events. Anything else counts as the worker's death."""
     with contextlib.suppress(OSError, ValueError, RecursionError):
-        pickle.dump(order, worker.orders)
-        worker.orders.flush()
+        worker.send(pickle.dumps(order))
         for line in _lines(worker.events):
             # A lone surrogate could be neither stored nor shown.
             text = json.dumps(json.loads(line), ensure_ascii=False)

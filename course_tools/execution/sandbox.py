@@ -1,70 +1,109 @@
-"""Confine this process, and all that it starts, by the operating system's own means.
+"""What a notebook may read, and whether this system can hold it to that.
 
-nono applies Landlock on Linux and Seatbelt on macOS. `linux` adds what Landlock lacks.
+`linux` and `macos` each confine a process, and all that it starts, in their own way.
 """
 
+import os
+import platform
 import sys
 from functools import cache
 from pathlib import Path
 
+import psutil
+
 import course_lib
 from course_lib.datasets import DATA
 
-#: Shared libraries, commands, fonts, time zones, and how many cores there are.
+#: Shared libraries, commands, fonts, time zones, and how many cores there are. Not all
+#: of Homebrew or MacPorts: their etc and var folders hold passwords and databases.
 _SYSTEM = """
     /bin /lib /lib64 /usr/bin /usr/lib /usr/lib64 /usr/local/lib
     /usr/share/fonts /usr/share/zoneinfo /etc/ld.so.cache /etc/localtime /etc/mime.types
     /dev/random /dev/urandom /dev/zero
     /proc/cpuinfo /proc/meminfo /proc/stat /sys/devices/system/cpu /sys/fs/cgroup
     /System/Library /Library/Fonts /private/var/db/timezone
-    /opt/homebrew/Cellar /usr/local/Cellar
+    /opt/homebrew/Cellar /opt/homebrew/opt /opt/homebrew/lib
+    /usr/local/Cellar /usr/local/opt /opt/local/lib
 """.split()  # noqa: SIM905
+#: Each lists folders of shared libraries, as `module load` does on a cluster.
+LIBRARY_PATHS = ["LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH", "DYLD_FALLBACK_LIBRARY_PATH"]
 
 
 def why_unavailable() -> str | None:
-    if sys.platform not in ("linux", "darwin"):
-        return "this system has none that the grader can use"
+    """The cause and a safe way on, as sentences, if this system has no sandbox."""
+    if sys.platform == "darwin":
+        return None
+    if sys.platform != "linux":
+        return (
+            "This system has no sandbox that the grader can use. Grade on Linux or "
+            "macOS. On Windows, use WSL 2, and install the course in its Linux home."
+        )
     try:
         import nono_py
+        import pyseccomp  # noqa: F401
     except ImportError as error:
-        return f"its library cannot be loaded ({error})"
-    support = nono_py.support_info()
-    return None if support.is_supported else str(support.details)
+        return f"The sandbox's package is missing ({error}). Install the course again."
+    except RuntimeError:
+        return "The library libseccomp is missing. Install it with apt or dnf."
+    if nono_py.is_supported():
+        return None
+    kernel = platform.release()
+    return f"Landlock is missing or switched off in this Linux kernel ({kernel}). " + (
+        "Use WSL 2, and run `wsl --update` in Windows."
+        if "microsoft" in kernel.lower()
+        else "Ask for a kernel that has it, such as that of RHEL 9.6 or Ubuntu 22.04 "
+        "or newer, or grade in a virtual machine. A container must allow Landlock too."
+    )
+
+
+def windows_drive_advice(home: Path) -> str | None:
+    """Landlock can ignore what it is told to allow on 9p, which WSL uses for C:."""
+    disks = {Path(d.mountpoint): d.fstype for d in psutil.disk_partitions(all=True)}
+    for path in map(Path.resolve, [*_python_and_course(), home]):
+        disk = next((disks[p] for p in (path, *path.parents) if p in disks), None)
+        if disk in ("9p", "drvfs"):
+            return (
+                f"{path} is on a Windows drive or a shared folder ({disk}), where the "
+                "sandbox cannot open files to a notebook. Keep the course, its Python "
+                "and TMPDIR on Linux's own disk, such as in your Linux home folder."
+            )
+    return None
 
 
 def preload() -> None:
     """Do before a fork the work that does not depend on the worker."""
     if not why_unavailable():
-        from . import linux
+        from . import linux  # noqa: F401
 
-        linux.preload()
-        _readable()
+        readable()
 
 
 def enter(home: Path) -> None:
     """Allow writing in `home` alone, and reading there and in what Python needs."""
-    from nono_py import AccessMode, CapabilitySet, apply, apply_seccomp
-
-    allowed = CapabilitySet()
-    for path in _readable():
-        allow = allowed.allow_path if path.is_dir() else allowed.allow_file
-        allow(str(path), AccessMode.READ)
-    allowed.allow_path(str(home), AccessMode.READ_WRITE)
-    allowed.allow_file("/dev/null", AccessMode.READ_WRITE)
-    allowed.block_network()
     if sys.platform == "linux":
-        from . import linux
-
-        allowed.allow_path("/proc/self", AccessMode.READ)
-        linux.confine(lambda: apply_seccomp(allowed))
+        from .linux import confine
     else:
-        # Nothing here can hold a new process in the group that the keeper kills.
-        allowed.platform_rule("(deny process-fork)")
-        apply(allowed)
+        from .macos import confine
+    confine(readable(), home)
 
 
 @cache
-def _readable() -> list[Path]:
+def readable() -> list[Path]:
+    folders = [*_python_and_course(), *map(Path, _SYSTEM)]
+    # The libraries alone, because such a list can name any folder, even a home.
+    libraries = [
+        library
+        for variable in LIBRARY_PATHS
+        for folder in map(Path, os.environ.get(variable, "").split(os.pathsep))
+        if folder.is_absolute() and not any(map(folder.is_relative_to, folders))
+        for pattern in ("*.so", "*.so.[0-9]*", "*.dylib")
+        for library in folder.glob(pattern)
+        if os.path.isfile(library)
+    ]
+    return [path for path in dict.fromkeys(folders + libraries) if os.path.exists(path)]
+
+
+def _python_and_course() -> list[Path]:
     """Not all of sys.path: a checkout is on it, and holds the solutions."""
     python = [
         Path(prefix, part)
@@ -72,6 +111,4 @@ def _readable() -> list[Path]:
         for part in ("bin", "lib", "lib64", "pyvenv.cfg")
     ]
     packages = [Path(folder) for folder in sys.path if folder.endswith("-packages")]
-    course = [Path(course_lib.__file__).parent, DATA]
-    paths = [*python, *packages, *course, *map(Path, _SYSTEM)]
-    return [path for path in dict.fromkeys(paths) if path.exists()]
+    return [*python, *packages, Path(course_lib.__file__).parent, DATA]

@@ -1,12 +1,17 @@
 """An IPython shell with no kernel around it, and the libraries that notebooks use."""
 
 import importlib
+import os
 import subprocess
 import sys
 import warnings
 from typing import Any
 
-from IPython.core.interactiveshell import InteractiveShell
+from IPython.core.interactiveshell import (
+    ExecutionInfo,
+    ExecutionResult,
+    InteractiveShell,
+)
 from traitlets.config import Config
 
 _LIBRARIES = """
@@ -32,7 +37,19 @@ plt.close()
 """
 
 
-class Shell(InteractiveShell):
+class ZMQInteractiveShell(InteractiveShell):
+    """It has the name of Jupyter's shell, by which code knows that it is in a notebook."""
+
+    def begin_cell(self, source: str) -> None:
+        """Number and record the cell, and tell extensions such as autoreload."""
+        assert self.history_manager
+        self.execution_count += 1
+        self.history_manager.store_inputs(self.execution_count, source)
+        cell = ExecutionInfo(source, True, False, True, None)
+        self.last_execution_result = ExecutionResult(cell)
+        self.events.trigger("pre_execute")
+        self.events.trigger("pre_run_cell", cell)
+
     def enable_gui(self, gui: Any = None) -> None:
         """There is no window, whatever %matplotlib asks for."""
 
@@ -49,12 +66,21 @@ class Shell(InteractiveShell):
             errors="replace",
         ) as process:
             sys.stdout.writelines(process.stdout or [])
+        self.user_ns["_exit_code"] = process.returncode
 
 
 def the_shell() -> Any:
     """The process's one shell, made on first use."""
-    shell = Shell.instance(config=Config({"HistoryManager": {"enabled": False}}))
+    shell = ZMQInteractiveShell.instance(
+        config=Config({"HistoryManager": {"enabled": False}})
+    )
     shell.user_ns.pop("open", None)  # IPython's own would bypass `tables`
+    shell.magics_manager.register_lazy("store", "IPython.extensions.storemagic")
+    # A fork has a new home. %cd and %store write to `db`.
+    shell.home_dir = os.environ["HOME"]
+    shell.db = type(shell.db)(os.path.join(shell.home_dir, "ipython"))
+    for name in ("autosave", "clear", "cls"):  # a kernel's own, which act on the screen
+        shell.register_magic_function(lambda line: None, magic_name=name)
     return shell
 
 

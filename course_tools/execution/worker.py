@@ -16,14 +16,14 @@ import numpy as np
 from course_lib.datasets import DATA
 
 from . import sandbox, tables
-from .interpreter import Interpreter, is_machine_fault
+from .interpreter import Interpreter
 from .limits import MAX_FILE_MB, Limits
-from .messages import Ended, Event, Order
+from .messages import Event, Order
 from .records import Job
 
 
 def work(orders: BinaryIO, events: BinaryIO, home: Path) -> NoReturn:
-    """Never returns, so that a fork cannot fall back into the keeper's code."""
+    """Until the notebook starts, an error is the machine's, and goes to stderr."""
     own_pid = os.getpid()
 
     def report(event: Event) -> None:
@@ -32,26 +32,25 @@ def work(orders: BinaryIO, events: BinaryIO, home: Path) -> NoReturn:
         events.write(json.dumps(event, default=vars).encode() + b"\n")
         events.flush()
 
+    order: Order = pickle.load(orders)
+    _settle(home, order.limits)
+    if order.confined:
+        sandbox.enter(home)
+    interpreter = Interpreter(order, report)
+    _lay_out(order.job, home / "work")  # last, or its files could replace a module
     try:
-        order: Order = pickle.load(orders)
-        try:
-            _settle(home, order.limits)
-            if order.confined:
-                sandbox.enter(home)
-            _lay_out(order.job, home / "work")
-            interpreter = Interpreter(order, report)
-        except Exception as error:
-            report(Ended("machine", f"{type(error).__name__}: {error}"))
-        else:
-            interpreter.run()
+        for descriptor in (0, 1, 2):
+            os.dup2(os.open(os.devnull, os.O_RDWR), descriptor)
+        interpreter.run()
     finally:
-        os._exit(0)
+        os._exit(0)  # so that no fork falls back into the keeper's code
 
 
 def _settle(home: Path, limits: Limits) -> None:
     """Give this worker a home, and random numbers, that it shares with no other."""
     shutil.copytree(os.environ["MPLCONFIGDIR"], home / "matplotlib")
     (home / "tmp").mkdir()
+    os.chdir(home)
     os.environ.update(
         dict.fromkeys(["HOME", "USERPROFILE"], str(home)),
         **dict.fromkeys(["TMPDIR", "TEMP", "TMP"], str(home / "tmp")),
@@ -77,25 +76,24 @@ def _settle(home: Path, limits: Limits) -> None:
 
 
 def _lay_out(job: Job, work: Path) -> None:
-    own = work / job.folder
-    own.mkdir(parents=True)
+    """A name that this system cannot hold must not cost the whole notebook."""
+    work.mkdir()
+    os.chdir(work)
+    with contextlib.suppress(OSError, ValueError, RecursionError):
+        (work / job.folder).mkdir(parents=True, exist_ok=True)
+        os.chdir(work / job.folder)
     laid = []
     for name, content in job.files.items():
-        try:
+        with contextlib.suppress(OSError, ValueError, RecursionError):
             (work / name).parent.mkdir(parents=True, exist_ok=True)
             (work / name).write_bytes(content)
             laid.append(work / name)
-        except (OSError, ValueError) as error:
-            # A name that this system cannot hold must not cost the whole notebook.
-            if is_machine_fault(error):
-                raise
-    os.chdir(own)
-    sys.path[:0] = [str(own), str(work)]
+    # As in Jupyter, "" follows os.chdir.
+    sys.path[:0] = ["", os.getcwd(), str(work)]
     tables.redirect_reads([*laid, *sorted(DATA.glob("*.csv"))])
 
 
 if __name__ == "__main__":  # where there is no fork, the pipes are stdin and stdout
     orders, events = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
-    for descriptor in (0, 1):
-        os.dup2(os.open(os.devnull, os.O_RDWR), descriptor)
+    os.dup2(2, 1)
     work(orders, events, Path(sys.argv[1]))

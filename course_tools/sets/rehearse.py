@@ -8,15 +8,15 @@ from course_lib.homework.judge import CORRECT, best
 from ..common import catalogue, notebook
 from ..common.errors import CourseError
 from ..execution.limits import Limits
-from ..execution.proof import weakness
+from ..execution.proof import weakness, with_advice
 from ..execution.records import Job, RunAborted
 from ..execution.runner import Runner
 from .cells import released
 from .source import Homework
 
-_WAYS_ON = (
-    "No student's code was run. Grade on Linux or macOS (on Windows, in WSL), or add "
-    "--unconfined to run their code with your own rights."
+_NOTHING_RAN = (
+    "No student's code was run. Add --unconfined only if you trust every submission: "
+    "it runs their code with your own rights."
 )
 
 
@@ -43,13 +43,13 @@ def prove(runner: Runner, homework: Homework, private: Iterable[Path] = ()) -> N
     """
     secrets = [homework.path, *catalogue.homework()[:1], *private]
     if runner.confined and (reason := weakness(runner, secrets)):
-        raise CourseError(f"The sandbox cannot be trusted here: {reason}. {_WAYS_ON}")
+        raise CourseError(f"The sandbox is not ready here. {reason} {_NOTHING_RAN}")
     if problem := _problem(runner, homework, solutions=True):
-        where, ways = (
-            (" in the sandbox", f" {_WAYS_ON}") if runner.confined else ("", "")
-        )
+        where = ""
+        if runner.confined:
+            where, problem = " in the sandbox", f"{with_advice(problem)} {_NOTHING_RAN}"
         raise CourseError(
-            f"The model solution does not get full marks{where}. {problem}{ways}"
+            f"The model solution does not get full marks{where}. {problem}"
         )
 
 

@@ -1,6 +1,7 @@
 """A notebook behaves in grading as it did for its student."""
 
 import pytest
+from nbformat.v4 import new_code_cell, new_notebook, writes
 
 from course_lib import load
 from course_tools.execution import fingerprint
@@ -33,6 +34,37 @@ def test_ipythons_own_ways_work(runner):
     assert (
         values(run) == [[3, 4, 3]] and list(run.errors) == [1] and printed(run) == "3\n"
     )
+
+
+@pytest.mark.parametrize(
+    "magic", ["", "%%capture", "%%capture said", "%%prun -q", "%%capture\n%%time"]
+)
+def test_a_cell_magic_does_not_raise_the_cost_of_a_failure(runner, magic):
+    cell = f"{magic}\na = 1\nimport not_installed\nimport os\nos._exit(0)\nb = 2"
+    run = runner.run(job(cell, "x = a + b; print('seen')"))
+    missing, died = run.errors[0]
+    assert "not_installed" in missing and "died" in died
+    assert values(run) == [[3]] and printed(run) == "seen\n"
+
+
+def test_an_error_under_run_is_reported_and_the_rest_goes_on(runner):
+    cells = ["import not_installed\na = 1", "b = 2\nb"]
+    files = {
+        "tools.ipynb": writes(
+            new_notebook(cells=[*map(new_code_cell, cells)])
+        ).encode(),
+        "helper.py": b"c = 3\n1 / 0",
+    }
+    run = runner.run(
+        job("%run tools.ipynb", "%run helper", "x = a + b + c", files=files)
+    )
+    assert "not_installed" in run.errors[0][0] and "ZeroDivision" in run.errors[1][0]
+    assert values(run) == [[6]] and printed(run) == ""
+
+
+def test_asyncio_run_works_as_it_does_for_a_student_with_nest_asyncio(runner):
+    cell = "import asyncio\na = asyncio.run(asyncio.sleep(0, 1))"
+    assert values(runner.run(job(cell, "x = await asyncio.sleep(0, a)"))) == [[1]]
 
 
 def test_every_error_is_kept_and_none_stops_the_notebook(runner):

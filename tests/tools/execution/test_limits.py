@@ -1,9 +1,11 @@
 """A limit costs only the statement that passed it, however busy the machine is."""
 
 import os
+import shutil
 import signal
 import sys
 import threading
+from types import SimpleNamespace
 
 import psutil
 import pytest
@@ -131,9 +133,63 @@ def test_a_worker_killed_from_outside_is_run_again(runner, monkeypatch):
     assert killed and run.errors == {} and values(run) == [[1]]
 
 
-def test_a_full_disk_gives_no_result(runner):
-    with pytest.raises(RunAborted, match="No space left"):
-        runner.run(job("raise OSError(28, 'No space left on device')"))
+@pytest.mark.parametrize("depth", [1200, 3000])
+@linux_only
+def test_a_deep_tree_costs_only_its_own_notebook_and_is_removed(runner, depth):
+    """At 3,000 the path is longer than the system allows."""
+    dig = f"for _ in range({depth}): os.mkdir('d'); os.chdir('d')"
+    run = runner.run(job("import os; x = 1", f"if True:\n {dig}\n os._exit(0)"))
+    assert list(run.errors) == [1] and values(run) == [[1]]
+    assert not any(runner._launcher.root.glob("tmp*"))
+
+
+@pytest.mark.parametrize(
+    "trouble",
+    [
+        "import mmap; mmap.mmap(-1, 10**15)",
+        "raise OSError(28, 'No space left on device')",
+        "class Odd(Exception): __str__ = None\nraise Odd",
+        # Lines such as a worker sends, written to each socket that it holds.
+        """import os, stat
+for n in range(3, 100):
+    if os.path.exists(n) and stat.S_ISSOCK(os.stat(n).st_mode):
+        os.write(n, b'{"event": "ended", "how": "machine"}\\n')""",
+    ],
+    ids=["mmap", "errno", "odd error", "forged event"],
+)
+def test_a_notebook_cannot_get_the_machine_blamed(runner, trouble):
+    run = runner.run(job(trouble, "x = 1"))
+    assert list(run.errors) == [0] and values(run) == [[1]]
+
+
+def test_a_students_folder_name_cannot_get_the_machine_blamed(runner):
+    files = {"d/" * 1500 + "deep.csv": b""}
+    assert values(runner.run(job("x = 1", folder="a" * 300, files=files))) == [[1]]
+
+
+def test_a_disk_that_stays_full_gives_no_result(runner, monkeypatch):
+    monkeypatch.setattr(shutil, "disk_usage", lambda _: SimpleNamespace(free=0))
+    with pytest.raises(RunAborted, match="is full.*TMPDIR"):
+        runner.run(job("x = 1"))
+
+
+def test_a_disk_that_is_full_only_of_a_notebooks_files_costs_its_statement(
+    runner, monkeypatch
+):
+    def usage(root):
+        return SimpleNamespace(free=0 if any(root.glob("*/work/huge")) else 1e12)
+
+    monkeypatch.setattr(shutil, "disk_usage", usage)
+    run = runner.run(job("open('huge', 'w').write(1)", "x = 1"))
+    assert run.errors == {0: ["Stopped because it filled the disk."]}
+    assert values(run) == [[1]]
+
+
+def test_a_failure_while_memory_is_short_gives_no_result(runner, monkeypatch):
+    monkeypatch.setattr(psutil, "virtual_memory", lambda: SimpleNamespace(available=0))
+    assert values(runner.run(job("x = 1"))) == [[1]]
+    with pytest.raises(RunAborted, match="out of memory"):
+        runner.run(job("raise MemoryError"))
 
 
 def test_an_interrupt_gives_no_result(runner, monkeypatch):

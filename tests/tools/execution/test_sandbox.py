@@ -5,6 +5,8 @@ import signal
 import socket
 import subprocess
 import sys
+import sysconfig
+import tempfile
 import time
 from pathlib import Path
 
@@ -13,7 +15,7 @@ import pytest
 
 from course_tools.common import catalogue
 from course_tools.common.errors import CourseError
-from course_tools.execution import proof, sandbox
+from course_tools.execution import launch, proof, sandbox
 from course_tools.execution.limits import Limits
 from course_tools.execution.runner import Runner
 from course_tools.sets import rehearse, source
@@ -200,15 +202,71 @@ def test_nothing_is_left_behind_when_the_grader_is_killed(confined, tmp_path):
     assert soon(lambda: not any(map(is_running, left))) and not any(tmp_path.iterdir())
 
 
-def test_the_proof_passes_in_the_sandbox_and_names_each_hole_outside_it(
+def test_the_proof_passes_in_the_sandbox_unless_private_files_are_readable(
     confined, tmp_path
 ):
     assert proof.weakness(confined, [tmp_path, HW05]) is None
-    assert proof.weakness(confined, [Path(os.__file__)]).endswith("os.py")
+    found = proof.weakness(confined, [Path(os.__file__)])
+    assert "os.py. " in found and "keep your files somewhere else" in found
+
+
+@linux_only
+def test_each_attempt_of_the_proof_succeeds_outside_the_sandbox(
+    confined, tmp_path, monkeypatch
+):
+    """Or the proof could pass because an attempt is broken."""
+    tried, try_all = [], proof._try
+    monkeypatch.setattr(proof, "_try", lambda r, a: tried.extend(a) or try_all(r, a))
+    monkeypatch.setattr(launch, "_environment", leaking(launch._environment))
+    monkeypatch.setattr(launch, "CAN_FORK", False)  # which starts more quickly
+    monkeypatch.setattr(launch.Worker, "descendants", lambda w: [psutil.Process(w.pid)])
     with Runner(Limits(), confined=False) as loose:
         found = proof.weakness(loose, [tmp_path])
-    for hole in ("read a", "write", "delete", "TCP", "UDP", "signal", str(tmp_path)):
-        assert hole in found
+    assert [what for what in tried if what not in found] == list(proof._needed())
+    assert "leave a process running" in found and len(tried) > 20
+
+
+def leaking(environment):
+    return lambda root: os.environ | environment(root)
+
+
+@linux_only
+def test_a_packages_file_flags_cannot_be_changed(confined):
+    """The calls are those of chattr, chattr -p, chattr -v, fs-verity and encryption."""
+    calls = [0x40086602, 0x401C5820, 0x40087602, 0x40806685, 0x800C6613]
+    with tempfile.NamedTemporaryFile(dir=sysconfig.get_path("purelib")) as mine:
+        attempts = [f"fcntl.ioctl(open({mine.name!r}), {n}, bytes(128))" for n in calls]
+        run = confined.run(job("import fcntl", *attempts))
+        refused(confined, f"subprocess.check_call(['chattr', '+d', {mine.name!r}])")
+    assert list(run.errors.values()) == [
+        ["OSError: [Errno 95] Operation not supported"]
+    ] * len(calls)
+
+
+@linux_only
+def test_under_landlock_1_a_notebook_can_move_its_own_files(confined, tmp_path):
+    """A layer that does not know the right to move acts as Landlock 1 does."""
+    script = """
+import ctypes, errno, os, pathlib, sys, types, nono_py
+from course_tools.execution import linux
+libc = ctypes.CDLL(None)
+pathlib.Path('a/inner').mkdir(parents=True); os.mkdir('b')
+pathlib.Path('a/one').write_text('1'); pathlib.Path('a/inner/two').write_text('2')
+nono_py.detect_abi = lambda: types.SimpleNamespace(
+    has_scoping=False, has_truncate=False, has_refer=False)
+plain_rename = os.rename
+linux.confine([pathlib.Path(sys.base_prefix)], pathlib.Path.cwd())
+make_fifo = ctypes.c_uint64(1 << 10)
+assert libc.syscall(446, libc.syscall(444, ctypes.byref(make_fifo), 8, 0), 0) == 0
+try:
+    plain_rename('a/one', 'b/one')
+except OSError as error:
+    print(errno.errorcode[error.errno])
+pathlib.Path('a/one').replace('b/one'); os.rename('a/inner', 'b/inner')
+"""
+    said = subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path)
+    assert said == b"EXDEV\n" and not any((tmp_path / "a").iterdir())
+    assert [(tmp_path / n).read_text() for n in ("b/one", "b/inner/two")] == ["1", "2"]
 
 
 def test_grading_stops_and_names_the_ways_on(confined, monkeypatch):
@@ -221,6 +279,6 @@ def test_grading_stops_and_names_the_ways_on(confined, monkeypatch):
         rehearse.prove(confined, homework)
     monkeypatch.setattr(sandbox.sys, "platform", "win32")
     with pytest.raises(
-        CourseError, match="has none.*No student's code.*WSL.*--unconfined"
+        CourseError, match="has no sandbox.*WSL.*No student's code.*--unconfined"
     ):
         rehearse.prove(confined, homework)
