@@ -10,6 +10,7 @@ dependencies:
   - filelock>=3.13
   - flask>=3.1
   - ipykernel>=6.29
+  - ipython>=8.24
   - ipywidgets>=8.1
   - jinja2>=3.1
   - jupyter_client>=8.6
@@ -17,7 +18,9 @@ dependencies:
   - jupytext>=1.16
   - lazy-loader>=0.4
   - markdown-it-py>=3
+  - markupsafe>=2.1
   - matplotlib-base>=3.9
+  - matplotlib-inline>=0.1.7
   - nbclient>=0.10
   - nbformat>=5.10
   - nh3>=0.3
@@ -28,13 +31,17 @@ dependencies:
   - pillow>=10
   - psutil>=6
   - pydantic>=2.9
+  - pygments>=2.17
   - scikit-learn>=1.8
   - scipy>=1.13
   - statsmodels>=0.15
   - threadpoolctl>=3.5
   - tqdm>=4.66
+  - traitlets>=5.13
+  - werkzeug>=3.1
   - mypy
   - nbval
+  - packaging
   - pytest
   - pytest-xdist
   - ruff

@@ -1,10 +1,12 @@
 """The lock, the package, the Makefile, CI and the README name the same Pythons."""
 
+import ast
 import re
 import shutil
 import subprocess
 import sys
 import tomllib
+from importlib.metadata import packages_distributions
 
 import pytest
 from packaging.requirements import Requirement
@@ -41,6 +43,47 @@ def test_the_lock_has_every_dependency():
     for line in PROJECT["dependencies"] + PROJECT["optional-dependencies"]["dev"]:
         wanted = Requirement(line)
         assert pins[canonicalize_name(wanted.name)] in wanted.specifier, line
+
+
+def imported(*folders):
+    """Each outside package that the Python files import, with a file that does so."""
+    found = {}
+    for path in (p for folder in folders for p in (ROOT / folder).rglob("*.py")):
+        for node in ast.walk(ast.parse(path.read_bytes())):
+            if isinstance(node, ast.Import):
+                found |= {alias.name.split(".")[0]: path for alias in node.names}
+            elif isinstance(node, ast.ImportFrom) and not node.level:
+                found[node.module.split(".")[0]] = path
+    ours = {"course_lib", "course_tools", "support", *sys.stdlib_module_names}
+    return {module: path for module, path in found.items() if module not in ours}
+
+
+@pytest.mark.parametrize(
+    ("folders", "extra"),
+    [
+        (["course_lib", "course_tools", "notebooks"], []),
+        (["tests", "benchmarks"], PROJECT["optional-dependencies"]["dev"]),
+    ],
+)
+def test_every_import_is_declared(folders, extra):
+    lines = PROJECT["dependencies"] + extra
+    declared = {canonicalize_name(Requirement(line).name) for line in lines}
+    sources = packages_distributions()  # which lacks those for another system
+    assert not {
+        module: path
+        for module, path in imported(*folders).items()
+        if declared.isdisjoint(map(canonicalize_name, sources.get(module, [module])))
+    }
+
+
+def test_pip_sees_the_caps_that_an_intel_mac_needs():
+    mac = {"sys_platform": "darwin", "platform_machine": "x86_64"}
+    wanted = map(Requirement, PROJECT["dependencies"])
+    caps = {
+        r.name: r.specifier for r in wanted if not r.marker or r.marker.evaluate(mac)
+    }
+    assert "26" not in caps["argon2-cffi-bindings"] and "7.18" not in caps["nbconvert"]
+    assert "nono-py" not in caps  # it needs cryptography, which has no wheel there
 
 
 @pytest.mark.slow
