@@ -1,6 +1,11 @@
 import os
 
-pytest_plugins = ["support.browser", "support.notebook_checks", "support.running"]
+pytest_plugins = [
+    "support.browser",
+    "support.instructor",
+    "support.notebook_checks",
+    "support.running",
+]
 
 # A progress bar appears only on a slow machine, and nbval would count it as output.
 os.environ["TQDM_DISABLE"] = "1"

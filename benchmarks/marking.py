@@ -25,8 +25,9 @@ from course_tools.common import catalogue, notebook
 from course_tools.execution.limits import Limits
 from course_tools.execution.runner import Runner
 from course_tools.grading import folder, grade
-from course_tools.grading.downloads.collect import Submission
-from course_tools.grading.records import Assessment, Piece
+from course_tools.grading.assessment.assess import Assessor
+from course_tools.grading.results import Assessment, Piece
+from course_tools.grading.submissions.uploads import Upload
 from course_tools.sets import release, source
 
 HOMEWORK = source.load(catalogue.find("hw05", catalogue.homework()))
@@ -58,15 +59,15 @@ def gradebooks(place: Path, sizes: list[int]) -> None:
     with Runner(Limits(), confined=sys.platform != "win32") as runner:
         graded(place, range(1), runner)
         with folder.connected(place / "marks") as (book, _):
-            result = book.result(book.entries()[0])
+            result = book.result(book.records()[0])
 
-        def assess(_: object, submission: Submission) -> Assessment:
-            n = submission.student.lms_id
+        def assess(_: object, uploads: list[Upload], platform: str) -> Assessment:
+            n = uploads[0].path.split("_")[1]
             own = Piece("markdown", rf"I get $D = 24.{n}$, and $\hat\beta_2 = 1.{n}$.")
             written = result.written | {"shape": [*result.written["shape"], own]}
             return Assessment([replace(result, written=written)])
 
-        with mock.patch.object(grade.Assessor, "assess", assess):
+        with mock.patch.object(Assessor, "assess", assess):
             for size in sizes:
                 whole = graded(place / str(size), range(size), runner)
                 late = graded(place / str(size), range(size, size + 1), runner)

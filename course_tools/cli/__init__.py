@@ -1,12 +1,14 @@
 """The `course` command. Each subcommand imports what it needs, to start quickly."""
 
 import os
+import shlex
 import signal
+import subprocess
 import sys
 
 import click
 
-from ..common.errors import CourseError
+from ..common.errors import CourseError, Question
 from . import export, marks, pages, sets, slides, study
 from .shared import say
 
@@ -30,12 +32,12 @@ def course() -> None:
 
 
 def main(argv: list[str] | None = None) -> int:
-    """Run a subcommand, and report whatever stops it as one line."""
+    """Run a subcommand, and report whatever stops it as one line, with any way on."""
     for stream in (sys.stdout, sys.stderr):
         if reconfigure := getattr(stream, "reconfigure", None):
             reconfigure(errors="replace")  # a console may lack a student's letters
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    status = 1
+    status, ways = 1, {}
     try:
         # A shell has expanded the arguments already, or was asked not to.
         options = {"standalone_mode": False, "windows_expand_args": False}
@@ -48,6 +50,8 @@ def main(argv: list[str] | None = None) -> int:
         problem, status = f"{error.format_message()} See {command} --help.", 2
     except click.Abort:
         problem, status = "stopped. Run the same command to go on.", 130
+    except Question as error:
+        problem, ways = f"{error} Nothing was changed.", error.ways
     except CourseError as error:
         problem = str(error)
     except OSError as error:
@@ -58,4 +62,8 @@ def main(argv: list[str] | None = None) -> int:
             raise
         problem = f"unexpected {error!r}. Set COURSE_DEBUG=1 to see where."
     say([f"course: {problem}"], err=True)
+    quoted = subprocess.list2cmdline if os.name == "nt" else shlex.join
+    for case, added in ways.items():
+        words = ["course", *(sys.argv[1:] if argv is None else argv), *added]
+        say([f"{case}:", f"    {quoted(words)}"], err=True)
     return status

@@ -27,13 +27,43 @@ LAYOUTS = [
 
 def _limit(option: str, default: float, text: str) -> Callable[[Any], Any]:
     positive = click.FloatRange(0, min_open=True)
-    return click.option(option, type=positive, default=default, metavar="N", help=text)
+    text += f" It starts at {default:g}, and the folder remembers a change."
+    return click.option(option, type=positive, metavar="N", help=text)
 
 
 @click.command()
 @set_argument
 @click.argument("submissions", type=path, required=False)
 @out_option
+@click.option(
+    "--roster",
+    type=path,
+    metavar="FILE",
+    help="The class list. The folder remembers it.",
+)
+@click.option(
+    "--student",
+    "students",
+    multiple=True,
+    metavar="[NAME=]ID",
+    help="Whose a lone file is, or whose the work under NAME is.",
+)
+@click.option("--new", is_flag=True, help="Whoever is not recognised is a new student.")
+@click.option(
+    "--replace/--keep",
+    default=None,
+    help="Whether this download is the later work, where nothing shows it.",
+)
+@click.option(
+    "--same-set",
+    "editions",
+    multiple=True,
+    metavar="EDITION",
+    help="This edition is the same set. The folder remembers it.",
+)
+@click.option(
+    "--hold", is_flag=True, help="Go on although most work is of another set."
+)
 @_limit("--cell-seconds", Limits.cell_seconds, "The CPU time for a cell.")
 @_limit("--total-seconds", Limits.total_seconds, "The CPU time for a notebook.")
 @_limit("--memory-mb", Limits.memory_mb, "The memory limit for a notebook.")
@@ -60,11 +90,17 @@ def grade(
     name: str,
     submissions: Path | None,
     out: Path,
+    roster: Path | None,
+    students: tuple[str, ...],
+    new: bool,
+    replace: bool | None,
+    editions: tuple[str, ...],
+    hold: bool,
     jobs: int,
-    layout: Any,
+    layout: str | None,
     rerun: bool,
     unconfined: bool,
-    **limits: float,
+    **limits: float | None,
 ) -> None:
     """Grade a class, add a late file to it, or apply a corrected key.
 
@@ -73,11 +109,17 @@ def grade(
     """
     from ..execution.runner import Runner
     from ..grading.grade import Options, grade
+    from ..grading.submissions.identify import Told
     from ..sets import source
 
     homework = source.load(catalogue.find(name, catalogue.homework()))
-    with Runner(Limits(**limits), confined=not unconfined) as runner:
-        grade(homework, submissions, out, runner, Options(jobs, layout, rerun), say)
+    pairs = [text.rpartition("=") for text in students]
+    whose = {name.strip(): student.strip() for name, _, student in pairs}
+    told = Told(whose, new, replace, tuple(filter(None, editions)), hold)
+    given = {name: limit for name, limit in limits.items() if limit}
+    options = Options(jobs, layout, rerun, roster, given, told)
+    with Runner(Limits(), confined=not unconfined) as runner:
+        grade(homework, submissions, out, runner, options, say)
 
 
 @click.command()

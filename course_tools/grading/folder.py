@@ -1,18 +1,21 @@
 """Open a marks folder, and bring all that is in it into step with its gradebook."""
 
 import json
+import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import filelock
 
 from ..common import files
 from ..common.errors import CourseError
-from . import reports
-from .book import format1, gradebook, workbooks
-from .book.gradebook import FORMAT, Gradebook
-from .book.paper import Paper
+from . import migrations
+from .gradebook import store
+from .gradebook.assignment import Assignment
+from .gradebook.store import FORMAT, Gradebook
+from .marking import workbooks
+from .reports import files as reports
 
 
 @contextmanager
@@ -23,47 +26,72 @@ def opened(folder: Path) -> Iterator[tuple[Gradebook, list[str]]]:
 
 
 @contextmanager
-def connected(
-    folder: Path, paper: Paper | None = None
+def for_grading(
+    folder: Path, assignment: Assignment
 ) -> Iterator[tuple[Gradebook, list[str]]]:
-    """The gradebook as it stands. With a `paper`, one is made if there is none."""
-    path = folder / ".grading" / "record.json"
-    record = format1.read_record(path) if path.exists() else None
-    newer = CourseError(f"{folder} was written by a newer course. Update yours.")
-    if record and record.format > FORMAT:
-        raise newer
-    if not (folder / gradebook.NAME).exists():
-        if record and record.format == FORMAT:
+    """For one run at a time. If a new folder ends up with no student, none is left."""
+    private, path = folder / ".grading", folder / store.NAME
+    is_new = not private.exists() and not path.exists()
+    new_folders = [place for place in (folder, *folder.parents) if not place.exists()]
+    private.mkdir(parents=True, exist_ok=True)
+    try:
+        lock = filelock.FileLock(private / "lock").acquire(timeout=0)
+    except filelock.Timeout:
+        raise CourseError(f"Another run is grading into {folder}.") from None
+    try:
+        with lock, connected(folder, assignment) as (book, told):
+            try:
+                yield book, told
+            finally:
+                is_new = is_new and not book.students()
+    finally:
+        if is_new:
+            shutil.rmtree(private)
+            path.unlink(missing_ok=True)
+            with suppress(OSError):
+                for place in new_folders:
+                    place.rmdir()
+
+
+@contextmanager
+def connected(
+    folder: Path, assignment: Assignment | None = None
+) -> Iterator[tuple[Gradebook, list[str]]]:
+    """The gradebook as it stands. With an `assignment`, one is made if there is none."""
+    label = folder / ".grading" / "record.json"  # every release reads the format here
+    try:
+        stated = json.loads(label.read_bytes())["format"] if label.exists() else 0
+    except (ValueError, KeyError):
+        raise CourseError(f"{label} is damaged. Put back a copy of it.") from None
+    if not (folder / store.NAME).exists():
+        if stated and migrations.has_gradebook(stated):
             raise CourseError(
-                f"{folder / gradebook.NAME} is missing, and it held the marks. Put it "
-                "back, or grade into another folder."
+                f"{folder / store.NAME} is missing, and it held the marks. Put it back, "
+                "or grade into another folder."
             )
-        if not record and not paper:
+        if not stated and not assignment:
             raise CourseError(f"{folder} is not a folder that course grade wrote.")
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with gradebook.connect(folder) as book:
-        told = []
+    with store.connect(folder) as book:
         with book.transaction():
-            if book.format > FORMAT:
-                raise newer
-            if not book.format and record and record.format == 1:
-                told = format1.migrate(book, record, paper)
-            elif not book.format and paper and not record:
-                book.create(paper)
-            elif not book.format:
-                raise CourseError(f"{folder / gradebook.NAME} is empty.")
-        if record and record.format == 1:
-            files.write(folder / "backups" / "format-1-record.json", path.read_bytes())
-        # This is where a release that knows only format 1 looks, and so stops.
-        files.write(path, json.dumps({"format": FORMAT, "homework": book.paper.name}))
-        (folder / ".course-grade.json").unlink(missing_ok=True)
+            if max(stated, book.format) > FORMAT:
+                raise CourseError(
+                    f"{folder} was written by a newer course. Update yours."
+                )
+            if assignment and not stated and not book.format:
+                book.create()
+                book.assignment = assignment
+            told = migrations.upgrade(book, stated, assignment)
+        label_text = {"format": FORMAT, "homework": book.assignment.name}
+        files.write(label, json.dumps(label_text))
         yield book, told
 
 
 def settle(book: Gradebook) -> list[str]:
     """Merge the workbooks, and write the main one and the reports."""
     with _writing(book):
-        return workbooks.refresh(book) + reports.write(book)
+        main, told = workbooks.merge(book)
+        migrations.carry_marks(book)
+        return told + workbooks.write(book, main) + reports.write(book)
 
 
 def write_reports(book: Gradebook) -> list[str]:

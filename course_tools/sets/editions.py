@@ -58,6 +58,7 @@ def _read(homework: str, packed: str) -> SetUp:
     try:
         checks = issued.unpack(packed)
         checked = frozenset(q.name for q in checks.questions if q.cases[0].right)
+        stamp = checks.edition if re.fullmatch("[0-9a-f]{8}", checks.edition) else ""
     except (ValueError, TypeError, LookupError, RecursionError, zlib.error):
         return SetUp(homework)
-    return SetUp(homework, str(checks.edition), checked)
+    return SetUp(homework, stamp, checked)

@@ -3,13 +3,15 @@
 import html
 import re
 import secrets
+import time
 from collections.abc import Callable
-from contextlib import closing
+from contextlib import closing, suppress
 
 import nh3
 from bs4 import BeautifulSoup
 from markdown_it import MarkdownIt
 
+from . import engine
 from .formulas import Maths, split
 from .mathjax import MathsError, Typesetter
 
@@ -70,17 +72,44 @@ class Formulas:
         return "".join(pieces)
 
 
-def untrusted(markdown: str, clean: Callable[[str], str] = nh3.clean) -> str:
+class Budget:
+    """What one person's text may cost: seconds of CPU from first use, and bytes drawn."""
+
+    def __init__(self, seconds: float = 3, size: float = 2e6) -> None:
+        self._seconds, self.size = seconds, size
+        self._began: float | None = None
+
+    @property
+    def is_spent(self) -> bool:
+        self._began = self._began or time.process_time()
+        return time.process_time() - self._began > self._seconds
+
+    def start_engine(self) -> None:
+        """Loading MathJax, even after another's formula stopped it, is not charged."""
+        before = time.process_time()
+        engine.call("forget", -1)
+        if self._began:
+            self._began += time.process_time() - before
+
+
+def untrusted(
+    markdown: str, clean: Callable[[str], str] = nh3.clean, budget: Budget | None = None
+) -> str:
     """HTML for text that anyone may have written. It needs no stylesheet.
 
     `clean` sanitises the HTML. Formulas are added after it, as pictures that cannot
-    reach beyond the text's own box, and one that cannot be drawn shows as its source.
+    reach beyond the text's own box, and one that cannot be drawn, or is past the
+    `budget`, shows as its source.
     """
+    budget = budget or Budget()
 
     def draw(maths: Maths) -> str:
-        try:
-            image = typesetter.typeset(maths.tex, display=maths.display).image()
-        except MathsError:
+        image = ""
+        if budget.size > 0 and not budget.is_spent:
+            with suppress(MathsError):
+                image = typesetter.typeset(maths.tex, display=maths.display).image()
+        budget.size -= len(image)
+        if not image or budget.size < 0:
             return f"<code>{html.escape(maths.source)}</code>"
         if maths.display:
             return f'<span style="{_DISPLAY}">{image}</span>'
@@ -89,6 +118,8 @@ def untrusted(markdown: str, clean: Callable[[str], str] = nh3.clean) -> str:
     formulas = Formulas()
     # Written out again, so that every < and > that is left belongs to a tag.
     cleaned = str(BeautifulSoup(clean(str(formulas.parse(markdown))), "html.parser"))
+    if formulas.found and not budget.is_spent:
+        budget.start_engine()
     with closing(Typesetter()) as typesetter:
         # Clumsy HTML can leave a formula inside a tag, where a picture must not go.
         body = "".join(

@@ -64,6 +64,7 @@ class Typesetter:
 
     def __init__(self) -> None:
         self._page, self._exhausted = next(_pages), False
+        self._used = False
 
     def typeset(self, tex: str, *, display: bool) -> Formula:
         try:
@@ -90,11 +91,13 @@ class Typesetter:
 
     def close(self) -> None:
         """Free the page's macros, as a program that runs for long should."""
-        engine.call("forget", self._page)
+        if self._used and not self._exhausted:
+            engine.call("forget", self._page)
 
     def _draw(self, tex: str, display: bool) -> tuple[ET.Element, ...]:
         if self._exhausted:
             raise MathsError("an earlier formula was too large")
+        self._used = True
         try:
             drawn = engine.call("draw", self._page, tex, display)
         except JSEvalException:

@@ -93,7 +93,7 @@ class Colab:
         if progress.count("✓") < len(homework.questions):
             raise Failed(f"a self-check fails: {progress}")
         marks = self.folder / f"{entry.name}-marks"
-        grade(homework, path, marks, runner, Options(1, None, False), lambda _: None)
+        grade(homework, path, marks, runner, Options(), lambda _: None)
         with (marks / "grades.csv").open(encoding="utf-8-sig") as file:
             (row,) = csv.DictReader(file)
         if float(row["score"]) != homework.max_score:

@@ -35,9 +35,11 @@ def quiz_source():
     return re.search(r"```py\n(.*?)```", manual, re.S)[1]
 
 
-def filled_in(homework, solutions=True):
+def filled_in(homework, solutions=True, checks=True):
     """A correct submission, or a blank one, as a dictionary for a test to spoil."""
-    nb = json.loads(notebook.dumps(release.issue(homework, solutions=solutions)))
+    nb = json.loads(
+        notebook.dumps(release.issue(homework, solutions=solutions, checks=checks))
+    )
     for cell in nb["cells"]:
         cell["source"] = "".join(cell["source"])
     return nb

@@ -8,24 +8,25 @@ from course_lib.homework.answers import Answer
 from course_lib.homework.judge import CORRECT, Verdict
 from course_tools.common.files import digest
 from course_tools.grading import folder
-from course_tools.grading.book.paper import Paper, Task
-from course_tools.grading.downloads.uploads import Upload
+from course_tools.grading.gradebook.assignment import Assignment, Task
+from course_tools.grading.gradebook.store import ALL_LATE, Arrival
+from course_tools.grading.gradebook.summary import summarise
 from course_tools.grading.marking import actions
-from course_tools.grading.records import Assessment, Automatic, Piece, Result, Student
+from course_tools.grading.results import Assessment, Automatic, Piece, Result
+from course_tools.grading.roster.students import Student
+from course_tools.grading.submissions.uploads import Upload
 from support.classes import grades
 
 RUBRIC = [("Calls it extrapolation", 1.5), ("Names the range of $x$", 0.5)]
 MODEL = [Piece("markdown", "No earlier day was nearly so cold.")]
-PAPER = Paper(
+RATIO = "**One degree warmer**\n\nFind the odds ratio."
+QUIZ = Assignment(
     "quiz",
     {
-        "ratio": Task(
-            "ratio", 1, 2, False, "Find the odds ratio.", [Piece("text", "0.8")]
-        ),
+        "ratio": Task("ratio", 1, 2, False, RATIO, [Piece("text", "0.8")]),
         "cold": Task("cold", 2, 2, True, "Why distrust $\\hat p$?", MODEL, RUBRIC),
     },
     digest="first",
-    wording="wording",
 )
 
 
@@ -35,26 +36,28 @@ def result(words="It is too cold.", ratio=0.8, right=0.8, file="quiz.ipynb", **m
         verdict, [Answer("numbers", values=(ratio,))], f"ratio = {ratio}"
     )
     work = [Piece("markdown", words)] if isinstance(words, str) else words
-    score = 2 * (ratio == right)
-    return Result(file, False, score, {"ratio": answer}, {"cold": work}, **more)
+    fields = {"automatic": {"ratio": answer}, "written": {"cold": work}} | more
+    return Result(file, score=2 * (ratio == right), **fields)
 
 
 def key(name):
     return f"k{digest(name)[:10]}"
 
 
-def hand_in(out, name, *results, lms_id="", was=None, files=None):
+def hand_in(out, name, *results, lms_id="", was=None, files=None, graded=True):
     """As if a download with this one student had been graded."""
-    assessment = Assessment(list(results) or [result()])
-    with folder.connected(out, PAPER) as (book, _):
-        student = Student(key(was or name), name, lms_id)
-        number = book.receive(
-            student, files or digest(assessment.to_json()), "download"
-        )
-        book.keep_files(
-            number, [Upload.stored("a.html", "a.html", b"<p>", (0,), False)]
-        )
-        book.store_result(number, assessment, book.paper.digest, "conditions")
+    assessment = Assessment((list(results) or [result()]) if graded else [])
+    content = f"<p>{files or digest(assessment.to_json())}".encode()
+    uploads = [Upload.stored("a.html", "a.html", content, (0,), False)]
+    student = Student(key(was or name), name, lms_id, aliases=(was,) if was else ())
+    with folder.for_grading(out, QUIZ) as (book, _):
+        book.save_student(student)
+        earlier = book.holding(student.key, uploads)
+        number = earlier[0] if earlier else book.add_submission(student.key, uploads)
+        book.add_arrival(student.key, Arrival("folder", 0, 0, number))
+        theirs = record(out, name).submissions[number]
+        summary = summarise(assessment, theirs.files, book.assignment.digest)
+        book.store_result(number, assessment, summary, "conditions")
 
 
 def settle(out):
@@ -63,25 +66,26 @@ def settle(out):
         return {row["student"]: row for row in grades(out)}, "\n".join(told)
 
 
-def entry(out, name):
+def record(out, name):
     with folder.connected(out) as (book, _):
-        return next(e for e in book.entries(withdrawn=True) if e.student.name == name)
+        return next(r for r in book.records(withdrawn=True) if r.student.name == name)
 
 
-def give(out, name, question, points, comment="", marker="Pat"):
+def give(out, name, question, points, comment="", marker="Pat", ticks=()):
     """As the marking page would."""
-    theirs = entry(out, name)
-    task = theirs.paper.tasks[question]
+    theirs = record(out, name)
+    task = theirs.assignment.tasks[question]
     answers = {theirs.student.key: actions.state(theirs, task)}
+    marking = actions.Marking(answers, str(points), comment, list(ticks))
     with folder.connected(out) as (book, _):
-        actions.give(
-            book, task, actions.Marking(answers, str(points), comment, []), marker
-        )
+        actions.give(book, task, marking, marker)
 
 
 def decide(out, name, **form):
+    """With no name, about all late work."""
+    who = record(out, name).student.key if name else ALL_LATE
     with folder.connected(out) as (book, _):
-        actions.decide(book, entry(out, name), form, "Pat")
+        actions.decide(book, who, {"seen": book.decisions(who)[-1].at} | form, "Pat")
 
 
 def edit_workbook(path, edit):
@@ -104,4 +108,4 @@ def type_marks(path, **marks):
 
 
 def feedback(out: Path, name):
-    return (out / entry(out, name).page).read_text(encoding="utf-8")
+    return (out / record(out, name).page).read_text(encoding="utf-8")

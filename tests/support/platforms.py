@@ -4,6 +4,7 @@ import csv
 import io
 import re
 import zipfile
+from datetime import datetime
 
 MOODLE = [
     "Identifier",
@@ -60,6 +61,7 @@ def canvas_upload(out):
     assert headings[:2] == ["Student", "ID"] and headings[-2] == "Section"
     assert headings[2:-2] in ([], ["SIS User ID", "SIS Login ID"])
     assert re.fullmatch(r".+ \(\d+\)", headings[-1])
+    assert not re.search("(Current|Final|Override) (Score|Points|Grade)", headings[-1])
     with zipfile.ZipFile(out / "feedback.zip") as archive:
         pages = {
             tuple([int(p) for p in name.split("_") if p.isdigit()][:2]): archive.read(
@@ -71,9 +73,14 @@ def canvas_upload(out):
 
 
 def moodle_upload(out, needs=("Identifier", "Grade", "Last modified (grade)")):
-    """The mark and the page for each participant."""
+    """The mark for each participant, and the page under each folder's number.
+
+    Feedback has just been uploaded, so a row with an earlier time would be skipped.
+    """
     headings, *rows = _rows(out)
-    who, mark, _ = map(headings.index, needs)
+    who, mark, when = map(headings.index, needs)
+    for row in rows:
+        assert datetime.strptime(row[when], "%A, %d %B %Y, %I:%M %p") > datetime.now()
     pages = {}
     with zipfile.ZipFile(out / "feedback.zip") as archive:
         for name in archive.namelist():

@@ -1,1 +1,1 @@
-"""The marking page that `course mark` serves."""
+"""How people give marks: on the page that `course mark` serves, or in workbooks."""

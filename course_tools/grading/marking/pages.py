@@ -1,11 +1,12 @@
 """The marking page's addresses. All of them lie under a secret token."""
 
+import re
 import secrets
 import sqlite3
 from collections import defaultdict
 from collections.abc import Callable
 from contextlib import ExitStack
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from io import BytesIO
 from pathlib import Path
@@ -19,11 +20,12 @@ from pydantic import TypeAdapter, ValidationError
 
 from ...common.errors import CourseError
 from ...common.files import digest
-from ..book import gradebook
-from ..book.entry import Entry
-from ..book.paper import Task, value_text
-from ..downloads.uploads import Unusable
-from ..rendering import templates
+from ..gradebook import store
+from ..gradebook.assignment import Task, value_text
+from ..gradebook.record import Record
+from ..reports.rendering import templates
+from ..results import Piece, Result
+from ..submissions.uploads import Unusable
 from . import actions
 from .queue import Group, Queue
 
@@ -64,7 +66,7 @@ def create_app(session: Session) -> flask.Flask:
 @pages.before_request
 def _connect() -> None:
     g.session, g.stack = flask.current_app.config["MARKING"], ExitStack()
-    g.book = g.stack.enter_context(gradebook.connect(g.session.folder))
+    g.book = g.stack.enter_context(store.connect(g.session.folder))
 
 
 @pages.teardown_request
@@ -74,7 +76,7 @@ def _disconnect(_: BaseException | None) -> None:
 
 @pages.errorhandler(sqlite3.Error)
 def _report(error: sqlite3.Error) -> ResponseReturnValue:
-    return {"problem": f"{gradebook.NAME}: {error}."}, 500
+    return {"problem": f"{store.NAME}: {error}."}, 500
 
 
 @pages.after_request
@@ -92,25 +94,26 @@ def styles() -> ResponseReturnValue:
     return _template("styles.css").render(), headers
 
 
-@pages.get("/")
-def overview() -> str:
-    entries = _entries(withdrawn=True)
-    present = [entry for entry in entries if not entry.withdrawn]
-    queues = [Queue(task, present) for task in g.book.paper.tasks.values()]
-    return _render("overview.html", entries=entries, queues=queues)
+@pages.route("/", methods=["GET", "POST"])
+def overview() -> ResponseReturnValue:
+    records = _records(withdrawn=True)
+    present = [record for record in records if not record.withdrawn]
+    queues = [Queue(task, present) for task in g.book.assignment.tasks.values()]
+    values = {"records": records, "present": present, "queues": queues}
+    return _deciding(store.ALL_LATE, "overview.html", **values)
 
 
 @pages.get("/question/<name>")
 def question(name: str) -> ResponseReturnValue:
-    queue, key = Queue(_task(name), _entries()), request.args.get("student")
-    if not queue.entries:
+    queue, key = Queue(_task(name), _records()), request.args.get("student")
+    if not queue.records:
         return redirect(url_for(".overview"))
     place = queue.place_of(key)
     group = queue.groups[place]
     if key is None:  # so that a reload stays on this answer once it is marked
         return redirect(url_for(".question", name=name, student=group[0].student.key))
     if request.args.get("alone"):
-        group = [entry for entry in group if entry.student.key == key] or group
+        group = [record for record in group if record.student.key == key] or group
     value, codes = ("", {}) if queue.task.written else _value_and_code(name, group)
     return _render(
         "question.html",
@@ -119,7 +122,7 @@ def question(name: str) -> ResponseReturnValue:
         group=group,
         following=queue.after(place),
         comments=queue.comments(),
-        answers={e.student.key: actions.state(e, queue.task) for e in group},
+        answers={r.student.key: actions.state(r, queue.task) for r in group},
         verdict=group[0].verdict(name),
         value=value,
         codes=codes,
@@ -134,39 +137,26 @@ def save(name: str) -> ResponseReturnValue:
         marking = _MARKING.validate_python(request.get_json())
         with g.book.transaction():
             actions.give(g.book, task, marking, g.session.marker)
-            queue = Queue(task, g.book.entries())
+            queue = Queue(task, g.book.records())
     except ValidationError:
         abort(400)
     except CourseError as problem:
         return {"problem": str(problem)}, 409
     g.session.changed()
-    saved = [entry for entry in queue.entries if entry.student.key in marking.answers]
-    answers = {entry.student.key: actions.state(entry, task) for entry in saved}
+    saved = [
+        record for record in queue.records if record.student.key in marking.answers
+    ]
+    answers = {record.student.key: actions.state(record, task) for record in saved}
     return {"answers": answers, "marked": queue.marked}
 
 
 @pages.route("/student/<key>", methods=["GET", "POST"])
 def student(key: str) -> ResponseReturnValue:
-    entries = {entry.student.key: entry for entry in g.book.entries(withdrawn=True)}
-    entry, problem = entries.get(key) or abort(404), ""
-    if request.method == "POST":
-        try:
-            actions.decide(g.book, entry, request.form, g.session.marker)
-        except CourseError as error:
-            problem = str(error)
-        else:
-            g.session.changed()
-            return redirect(url_for(".student", key=key), 303)
-    page = _render(
-        "student.html",
-        entry=entry,
-        result=g.book.result(entry),
-        uploads=g.book.uploads,
-        history=actions.history(g.book, entry),
-        problem=problem,
-        typed=request.form,
-    )
-    return page, 409 if problem else 200
+    records = {record.student.key: record for record in g.book.records(withdrawn=True)}
+    record = records.get(key) or abort(404)
+    history = actions.history(g.book, record)
+    values = {"record": record, "uploads": g.book.uploads, "history": history}
+    return _deciding(key, "student.html", **values)
 
 
 @pages.get("/file/<int:submission>/<int:index>")
@@ -188,25 +178,55 @@ def handed_in(submission: int, index: int) -> ResponseReturnValue:
 
 @pages.post("/names")
 def hide_names() -> ResponseReturnValue:
-    g.book.set("hide_names", request.form["hide"])
+    g.book.set("hide_names", bool(request.form["hide"]))
     home, back = url_for(".overview"), request.form["back"]
     return redirect(back if back.startswith(home) else home, 303)
+
+
+def _deciding(key: str, template: str, **values: Any) -> ResponseReturnValue:
+    """A page whose forms make decisions. After a refusal, it keeps what was typed."""
+    problem = ""
+    if request.method == "POST":
+        try:
+            actions.decide(g.book, key, request.form, g.session.marker)
+        except CourseError as error:
+            problem = str(error)
+        else:
+            g.session.changed()
+            return redirect(request.path, 303)
+    values |= {"decision": g.book.decisions(key)[-1], "typed": request.form}
+    return _render(template, problem=problem, **values), 409 if problem else 200
 
 
 def _render(template: str, **values: Any) -> str:
     hidden, private_notes = _hidden(), g.book.private_notes
     return _template(template).render(
-        paper=g.book.paper,
+        assignment=g.book.assignment,
         url_for=url_for,
         here=request.full_path,
         hidden=hidden,
         label=_alias if hidden else _name,
-        remarks=lambda entry: _remarks(entry, hidden, private_notes),
+        remarks=lambda record: _remarks(record, hidden, private_notes),
         when=lambda at: f"{datetime.fromisoformat(at).astimezone():%d %b %Y, %H:%M}",
-        result_of=g.book.result,
+        result_of=_without_file_names if hidden else g.book.result,
         trouble=g.session.trouble,
         **values,
     )
+
+
+def _without_file_names(record: Record) -> Result:
+    """The grader's notes name files, and a file's name may give its student away."""
+    result: Result = g.book.result(record)
+
+    def hide(piece: Piece) -> Piece:
+        if piece.kind != "note":
+            return piece
+        named = r"(?<=download: ).*|(?<=Handed in as ).*(?=:)"
+        return Piece(
+            "note", re.sub(named, lambda x: f"file {digest(x[0])[:4]}", piece.content)
+        )
+
+    return replace(result, unplaced=list(map(hide, result.unplaced)))
 
 
 def _template(name: str) -> jinja2.Template:
@@ -217,47 +237,47 @@ def _hidden() -> bool:
     return bool(g.book.get("hide_names"))
 
 
-def _entries(*, withdrawn: bool = False) -> list[Entry]:
-    entries: list[Entry] = g.book.entries(withdrawn=withdrawn)
-    return sorted(entries, key=_alias) if _hidden() else entries
+def _records(*, withdrawn: bool = False) -> list[Record]:
+    records: list[Record] = g.book.records(withdrawn=withdrawn)
+    return sorted(records, key=_alias) if _hidden() else records
 
 
 def _task(name: str) -> Task:
-    task: Task = g.book.paper.tasks.get(name) or abort(404)
+    task: Task = g.book.assignment.tasks.get(name) or abort(404)
     return task
 
 
-def _name(entry: Entry) -> str:
-    student = entry.student
+def _name(record: Record) -> str:
+    student = record.student
     which = student.lms_id or student.section
     return f"{student.name} ({which})" if which else student.name
 
 
-def _alias(entry: Entry) -> str:
-    return f"Student {digest(entry.student.key)[:6]}"
+def _alias(record: Record) -> str:
+    return f"Student {digest(record.student.key)[:6]}"
 
 
-def _remarks(entry: Entry, hidden: bool, private: dict[str, list[str]]) -> list[str]:
+def _remarks(record: Record, hidden: bool, private: dict[str, list[str]]) -> list[str]:
     """A file's name may give its student away, and most notes have one."""
-    remarks = ["late"] if entry.late else []
-    if not entry.graded:
-        remarks.append("not graded" if hidden else entry.status)
+    remarks = ["late"] if record.late else []
+    if not record.graded:
+        remarks.append("not graded" if hidden else record.status)
     if hidden:
-        return remarks + [s.doubt for s in entry.standings.values() if s.doubt]
-    return remarks + entry.notes + private.get(entry.student.key, [])
+        return remarks + [s.doubt for s in record.standings.values() if s.doubt]
+    return remarks + record.notes + private.get(record.student.key, [])
 
 
 def _value_and_code(name: str, group: Group) -> tuple[str, dict[str, Group]]:
     value, codes = "", defaultdict(list)
-    for entry in group:
-        answer = g.book.result(entry).automatic.get(name)
-        codes[answer.code if answer else ""].append(entry)
+    for record in group:
+        answer = g.book.result(record).automatic.get(name)
+        codes[answer.code if answer else ""].append(record)
         if answer and not value:
             value = value_text(answer.attempt)
     return value, codes
 
 
-def _wrong_before(entry: Entry, task: Task) -> list[str]:
+def _wrong_before(record: Record, task: Task) -> list[str]:
     """Where an error that was carried forward may have begun."""
-    earlier = [t.name for t in entry.paper.automatic if t.number < task.number]
-    return [name for name in earlier if not entry.standings[name].earned]
+    earlier = [t.name for t in record.assignment.automatic if t.number < task.number]
+    return [name for name in earlier if not record.standings[name].earned]

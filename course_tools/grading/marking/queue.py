@@ -4,29 +4,29 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 from functools import cached_property
 
-from ..book.entry import Entry
-from ..book.paper import Task
+from ..gradebook.assignment import Task
+from ..gradebook.record import Record
 
-#: Students who are marked as one. For a written question, that is each alone.
-Group = list[Entry]
+#: Students who are marked as one. For a written question, only those who wrote nothing.
+Group = list[Record]
 
 
 @dataclass(frozen=True)
 class Queue:
     task: Task
-    entries: list[Entry]
+    records: list[Record]
 
     @property
     def students(self) -> int:
-        return len(self.entries)
+        return len(self.records)
 
     @property
     def marked(self) -> int:
-        return sum(not e.standing(self.task).to_mark for e in self.entries)
+        return sum(not r.standing(self.task).to_mark for r in self.records)
 
     @property
     def right(self) -> int:
-        return sum(e.standing(self.task).earned > 0 for e in self.entries)
+        return sum(r.standing(self.task).earned > 0 for r in self.records)
 
     @cached_property
     def groups(self) -> list[Group]:
@@ -35,23 +35,26 @@ class Queue:
         Students with one answer but different marks stay apart, so that marking a
         group never undoes what was decided for one of them.
         """
-        if self.task.written:
-            return [[entry] for entry in self.entries]
-        by_value: dict[tuple[int, str], list[Entry]] = defaultdict(list)
-        for entry in self.entries:
-            by_value[self._value(entry)].append(entry)
+        by_value: dict[tuple[int, str], list[Record]] = defaultdict(list)
+        for record in self.records:
+            by_value[self._value(record)].append(record)
         groups: dict[object, Group] = defaultdict(list)
         for value in sorted(by_value, key=lambda v: (v[0], -len(by_value[v]))):
-            for entry in by_value[value]:
-                standing = entry.standing(self.task)
-                given = standing.points, standing.comment, standing.doubt
-                groups[value, given].append(entry)
+            for record in by_value[value]:
+                standing = record.standing(self.task)
+                given = (
+                    standing.points,
+                    standing.comment,
+                    standing.doubt,
+                    standing.mark is None,
+                )
+                groups[value, given].append(record)
         return list(groups.values())
 
     def place_of(self, key: str | None) -> int:
         """The group of this student. With none, the first that is still to be marked."""
         for place, group in enumerate(self.groups):
-            if any(entry.student.key == key for entry in group):
+            if any(record.student.key == key for record in group):
                 return place
         return next((n for n, g in enumerate(self.groups) if self._to_mark(g)), 0)
 
@@ -64,20 +67,15 @@ class Queue:
 
     def comments(self) -> list[tuple[str, int]]:
         """Those in use, the commonest first."""
-        used = [entry.standing(self.task).comment for entry in self.entries]
+        used = [record.standing(self.task).comment for record in self.records]
         return Counter(filter(None, used)).most_common(50)
 
     def _to_mark(self, group: Group) -> bool:
         return group[0].standing(self.task).to_mark
 
-    def _value(self, entry: Entry) -> tuple[int, str]:
-        verdict = entry.verdict(self.task.name)
-        if verdict is None:
-            return 2, entry.student.key
-        if verdict.status == "correct":
-            return 3, ""
-        if verdict.status == "blank":
-            return 1, ""
-        if not entry.receipt.digest:  # format 1 kept no values to compare
-            return 0, entry.student.key
-        return 0, entry.standing(self.task).seen.answer
+    def _value(self, record: Record) -> tuple[int, str]:
+        verdict, group = record.verdict(self.task.name), record.group(self.task.name)
+        if self.task.written:
+            return 0, group
+        ranks = {"blank": 1, "correct": 3}
+        return ranks.get(verdict.status, 0) if verdict else 2, group

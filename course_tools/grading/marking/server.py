@@ -11,7 +11,7 @@ from werkzeug.serving import make_server
 
 from ...common.errors import CourseError
 from .. import folder
-from ..book import gradebook
+from ..gradebook import store
 from .pages import Session, create_app
 
 Say = Callable[[Iterable[str]], None]
@@ -31,8 +31,10 @@ def mark(marks: Path, marker: str, port: int, browser: bool, say: Say) -> None:
         while True:
             threading.Event().wait(1)  # Windows cannot interrupt an endless wait
     with folder.opened(marks) as (book, told):
-        left = sum(entry.to_mark for entry in book.entries())
+        left = sum(record.to_mark for record in book.records())
         say([*told, f"Every mark is saved. {left} answer(s) still to mark."])
+        waiting = [r for r in book.records() if r.unfinished and not r.to_mark]
+        say(f"{record.student.label}: {record.unfinished}." for record in waiting)
 
 
 @contextmanager
@@ -49,7 +51,7 @@ def serving(marks: Path, marker: str, port: int, say: Say) -> Iterator[str]:
             if changed.is_set():
                 continue
             try:
-                with gradebook.connect(marks) as book:
+                with store.connect(marks) as book:
                     say(folder.write_reports(book))
                 session.trouble = ""
             except (CourseError, OSError) as problem:  # as when Excel holds grades.csv

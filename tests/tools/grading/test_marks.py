@@ -11,12 +11,13 @@ from pathlib import Path
 import pytest
 
 from course_tools.common.errors import CourseError
-from course_tools.execution.limits import Limits
 from course_tools.execution.records import RunAborted
 from course_tools.grading import folder, grade
+from course_tools.grading import runs as running
+from course_tools.grading.assessment.assess import Assessor
 from course_tools.sets import source
 from support.classes import COURSE, code, filled_in, grades, insert_before, replace
-from support.gradebooks import entry, feedback, give, type_marks
+from support.gradebooks import feedback, give, record, type_marks
 
 pytestmark = pytest.mark.slow
 
@@ -30,8 +31,9 @@ def quiz():
 
 
 @pytest.fixture
-def run(quiz, runner, tmp_path):
+def run(quiz, runner, tmp_path, monkeypatch):
     """Grade into tmp_path/out, and return the rows of grades.csv and what was said."""
+    monkeypatch.setattr(runner, "limits", runner.limits)  # which grading sets
 
     def run(download="in", homework=quiz, **options):
         told, out = [], tmp_path / "out"
@@ -47,14 +49,14 @@ def run(quiz, runner, tmp_path):
 
 @pytest.fixture
 def assessed(monkeypatch):
-    """The names of those whose notebooks have been run."""
-    names, assess = [], grade.Assessor.assess
+    """The notebooks that have been run."""
+    names, assess = [], Assessor.assess
 
-    def spy(self, submission):
-        names.append(submission.student.name)
-        return assess(self, submission)
+    def spy(self, uploads, platform):
+        names.append(uploads[0].name)
+        return assess(self, uploads, platform)
 
-    monkeypatch.setattr(grade.Assessor, "assess", spy)
+    monkeypatch.setattr(Assessor, "assess", spy)
     return names
 
 
@@ -79,25 +81,24 @@ def test_a_result_is_reused_only_while_all_that_it_depends_on_stands(
     assert [runs(), runs(), runs(rerun=True)] == [1, 0, 1]
     save(tmp_path / "in" / "Ann.ipynb", work(quiz, "Other words."))
     assert runs() == 1
-    monkeypatch.setattr(runner, "limits", Limits(cell_seconds=31))
-    assert runs() == 1
-    monkeypatch.setattr(grade, "environment", lambda: "a package was installed")
+    assert [runs(limits={"cell_seconds": 31}), runs()] == [1, 0]
+    monkeypatch.setattr(running, "environment", lambda: "a package was installed")
     assert [runs(download=None), runs()] == [1, 0]
 
 
 def test_a_spoilt_run_is_not_stored_and_the_earlier_result_stands(
     quiz, run, tmp_path, monkeypatch
 ):
-    def spoil(self, submission):
+    def spoil(self, uploads, platform):
         raise RunAborted("the machine ran out of memory")
 
     save(tmp_path / "in" / "Ann.ipynb", work(quiz))
     run()
     save(tmp_path / "in" / "Ann.ipynb", work(quiz, exponent="1"))
     with monkeypatch.context() as patch, pytest.raises(CourseError, match="1 student"):
-        patch.setattr(grade.Assessor, "assess", spoil)
+        patch.setattr(Assessor, "assess", spoil)
         run()
-    ann = entry(tmp_path / "out", "Ann")
+    ann = record(tmp_path / "out", "Ann")
     assert ann.score == 3 and "waiting" in ann.unfinished
     assert "Ann: -2, for a total of 1 (odds_ratio 2 -> 0)" in run()[1]
 
@@ -112,26 +113,26 @@ def test_the_first_download_graded_again_does_not_undo_a_resubmission(
     run("again")
     rows, told = run()
     assert {name: row["total"] for name, row in rows.items()} == {"annroy": "5"}
-    assert "kept their later files" in told and rows["annroy"]["to_mark"] == "0"
+    assert "kept their later work" in told and rows["annroy"]["to_mark"] == "0"
 
 
 def test_an_emailed_file_keeps_its_marks_and_old_notes_are_not_repeated(
     quiz, run, tmp_path
 ):
-    save(tmp_path / "Ann Lee.ipynb", work(quiz))
-    run("Ann Lee.ipynb")
-    give(tmp_path / "out", "Ann Lee", "cold", 2)
+    save(tmp_path / "Lee Ann.ipynb", work(quiz))
+    run("Lee Ann.ipynb")
+    give(tmp_path / "out", "Lee Ann", "cold", 2)
     save(tmp_path / "in" / "leeann_101_9001_quiz.ipynb", work(quiz))
     save(tmp_path / "in" / "roybo_102_9002_quiz.pdf", "")
     rows, told = run()
     assert list(rows) == ["leeann", "roybo"] and rows["leeann"]["total"] == "5"
     assert "roybo (102): not graded" in told and "copy" not in told
-    assert "roybo" not in run("Ann Lee.ipynb")[1]
+    assert "roybo" not in run("Lee Ann.ipynb")[1]
 
     give(tmp_path / "out", "roybo", "cold", 0)
-    assert "no notebook was graded" in entry(tmp_path / "out", "roybo").unfinished
+    assert "no notebook was graded" in record(tmp_path / "out", "roybo").unfinished
     give(tmp_path / "out", "roybo", "odds_ratio", 0, "The PDF has no answer.")
-    assert not entry(tmp_path / "out", "roybo").unfinished
+    assert not record(tmp_path / "out", "roybo").unfinished
 
 
 def test_next_weeks_set_of_the_same_name_is_refused(quiz, run, tmp_path):
@@ -140,7 +141,7 @@ def test_next_weeks_set_of_the_same_name_is_refused(quiz, run, tmp_path):
     before = (tmp_path / "out" / "gradebook.sqlite").read_bytes()
     text = quiz.path.read_text().replace("a fifth", "a third").replace("/ 5", "/ 3")
     (tmp_path / "quiz.py").write_text(text)
-    with pytest.raises(CourseError, match="another set called quiz"):
+    with pytest.raises(CourseError, match="another edition of quiz"):
         run(homework=source.load(tmp_path / "quiz.py"))
     assert (tmp_path / "out" / "gradebook.sqlite").read_bytes() == before
 
@@ -181,14 +182,14 @@ def test_a_run_that_is_stopped_loses_nothing_and_goes_on(
     process.send_signal(getattr(signal, stop))
     said = process.communicate()[1]
     assert stop == "SIGKILL" or "Run the same command to go on" in said
-    assert "waiting" in entry(out, "Cy").unfinished
+    assert "waiting" in record(out, "Cy").unfinished
 
     (out / "written_marks.xlsx").unlink()
     save(tmp_path / "in" / "Cy.ipynb", work(quiz))
     assessed.clear()
     rows, _ = run()
     assert [row["total"] for row in rows.values()] == ["4.5", "3", "3"]
-    assert assessed == ["Cy"]
+    assert assessed == ["Cy.ipynb"]
 
 
 @pytest.mark.parametrize(

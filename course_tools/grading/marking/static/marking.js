@@ -118,7 +118,7 @@ function start(form) {
   full.addEventListener("click", () => give(Number(points.dataset.most), () => true));
   keep?.addEventListener("click", () => changed());
   form.addEventListener("submit", (event) => event.preventDefault());
-  for (const button of reuse?.querySelectorAll("button") ?? []) {
+  for (const button of reuse.querySelectorAll("button")) {
     button.addEventListener("click", () => {
       if (!comment.value.includes(button.value)) {
         comment.value = `${comment.value.trim()} ${button.value}`.trim();
@@ -160,7 +160,7 @@ function start(form) {
       return hasOwnUse && !command ? null : pen.querySelector("[data-key=Enter]");
     }
     if (command || event.altKey || target === points || target === comment) return null;
-    if (reuse?.open && /^\d$/.test(key)) return reuse.querySelectorAll("button")[key - 1];
+    if (reuse.open && /^\d$/.test(key)) return reuse.querySelectorAll("button")[key - 1] ?? reuse;
     if (key === "o") return document.querySelector(".work > [data-code]");
     if (key === "u") return document.querySelector(".work > [data-unplaced]");
     return pen.querySelector(`[data-key="${CSS.escape(key)}"]`);
@@ -170,7 +170,7 @@ function start(form) {
     // A key meant for the next answer must not change this one.
     if (leaving) return event.preventDefault();
     if (event.key === "Escape") {
-      if (reuse) reuse.open = false;
+      reuse.open = false;
       return event.target.blur();
     }
     const target = targetOf(event);

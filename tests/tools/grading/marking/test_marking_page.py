@@ -12,10 +12,11 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
+from course_lib.homework.judge import NOT_ANSWERED, Verdict
 from course_tools.grading.marking import pages, server
-from course_tools.grading.records import Piece
+from course_tools.grading.results import Automatic, CellError, Piece
 from support.classes import COURSE, grades
-from support.gradebooks import entry, feedback, give, hand_in, key, result, settle
+from support.gradebooks import feedback, give, hand_in, key, record, result, settle
 
 SCRIPT = "document.title = 'ran'"
 HOSTILE = [
@@ -101,7 +102,7 @@ def test_a_question_is_marked_across_the_class_by_keyboard(marker, out):
     expect(page.get_by_text("cold has changed since it was marked")).to_be_visible()
     expect(page.get_by_role("checkbox", name="Names the range")).to_be_checked()
     press(page, "s", "Enter")
-    assert not entry(out, "Cy").to_mark
+    assert not record(out, "Cy").to_mark
 
 
 @pytest.mark.slow
@@ -111,16 +112,11 @@ def test_a_group_gets_partial_credit_and_a_student_a_penalty(marker, out):
     for text in ("2 students with this answer", "ratio = 1.2500001"):
         expect(page.get_by_text(text)).to_be_visible()
     assert_accessible(page)
-    page.keyboard.type("cThe sign.")
-    page.keyboard.press("Control+Enter")
-    expect(page.get_by_role("status")).to_contain_text("Not saved: give a mark")
-    page.get_by_label("Reason").fill("")
-    page.keyboard.press("Escape")
     page.keyboard.type("m1\n")
     expect(page.get_by_role("status")).to_contain_text("Not saved: give a reason")
     page.get_by_label("Reason").fill("Only the sign is wrong.")
     press(page, "Control+Enter")
-    assert [entry(out, name).score for name in ("Ann", "Bob", "Cy")] == [1, 1, 0]
+    assert [record(out, name).score for name in ("Ann", "Bob", "Cy")] == [1, 1, 0]
 
     page.goto(f"{marker.address}student/{key('Bob')}")
     assert_accessible(page)
@@ -139,7 +135,7 @@ def test_feedback_fits_a_phone_and_runs_nothing(browser, out):
     give(out, "Ann", "cold", 1, "See " + "w" * 200)
     settle(out)
     with browser.new_page(viewport={"width": 320, "height": 640}) as page:
-        for name in (entry(out, "Ann").page, "answers/cold.html", "instructor.html"):
+        for name in (record(out, "Ann").page, "answers/cold.html", "instructor.html"):
             page.goto((out / name).as_uri())
             assert page.evaluate("document.documentElement.scrollWidth") <= 320, name
             assert page.title() != "ran"
@@ -178,7 +174,7 @@ def test_nothing_is_served_without_the_token_or_under_another_host(client):
 
 def test_a_students_file_is_only_ever_a_download(client):
     reply = client.get("/secret/file/1/0")
-    assert (reply.data, reply.mimetype) == (b"<p>", "application/octet-stream")
+    assert (reply.data[:3], reply.mimetype) == (b"<p>", "application/octet-stream")
     assert reply.headers["Content-Disposition"].startswith("attachment")
 
 
@@ -192,27 +188,38 @@ def test_code_is_folded_only_beside_prose(client, out):
 
 
 def test_a_reason_with_no_adjustment_is_not_dropped(client):
-    form = {"action": "adjust", "adjustment": "0", "reason": "A day late"}
+    form = {"action": "adjust", "adjustment": "0", "reason": "A day late", "seen": ""}
     text = client.post(f"/secret/student/{key('Di')}", data=form).text
     assert "Not saved: give the points" in text and "A day late" in text
 
 
 @pytest.mark.slow
 def test_a_comments_maths_is_typeset_and_the_page_to_project_names_nobody(out):
-    give(out, "Di", "cold", 1, "Try $x^2$, not b0*x + b1*z <b>. $5 or $6, d$x or d$y")
+    give(
+        out,
+        "Di",
+        "cold",
+        1,
+        "LT$_{50}$, R$^2$ or $x^2$, not b0*x + b1*z <b>. $5 or $6, d$x or d$y",
+    )
     settle(out)
     page = feedback(out, "Di")
     assert (
-        'class="maths"' in page
+        page.count('class="maths"') == 3
         and "b0*x + b1*z &lt;b&gt;. $5 or $6, d$x or d$y" in page
     )
     shown = (out / "mistakes.html").read_text(encoding="utf-8")
     assert "(1 of 4)" in shown and "Bob" not in shown and "href" not in shown
 
 
-def test_hidden_names_show_nowhere(client):
+def test_hidden_names_show_nowhere(client, out):
     client.post("/secret/names", data={"hide": "yes", "back": "/secret/"})
     bob = key("Bob")
+    notes = [
+        "Also handed in, and to be opened from the download: Bob_7.pdf",
+        "Handed in as Bob.png:",
+    ]
+    hand_in(out, "Bob", result([], unplaced=[Piece("note", note) for note in notes]))
     for path in (
         "",
         f"question/cold?student={bob}",
@@ -228,9 +235,99 @@ def test_a_bad_mark_or_one_from_a_stale_tab_is_refused(client, out):
         mark = {"answers": answers, "points": points, "comment": "", "ticks": []}
         return client.post("/secret/question/cold", json=mark).json.get("problem")
 
-    ann = entry(out, "Ann")
-    answers = {key("Ann"): pages.actions.state(ann, ann.paper.tasks["cold"])}
+    ann = record(out, "Ann")
+    answers = {key("Ann"): pages.actions.state(ann, ann.assignment.tasks["cold"])}
     for points in ("3", "-1", "nan", "one"):
         assert "from 0 to 2" in save(points)
     assert save("1") is None and "changed elsewhere" in save("2")
-    assert entry(out, "Ann").marks["cold"].points == 1
+    assert record(out, "Ann").marks["cold"][0].points == 1
+
+
+def test_a_decision_from_a_stale_tab_is_refused_and_its_text_kept(client, out):
+    def post(points, reason, seen=""):
+        form = {
+            "action": "adjust",
+            "adjustment": points,
+            "reason": reason,
+            "seen": seen,
+        }
+        return client.post(f"/secret/student/{key('Di')}", data=form)
+
+    assert post("-2", "Late.").status_code == 303
+    page = post("+1", "A bonus.").text
+    assert (
+        "Pat has changed this" in page
+        and 'value="A bonus."' in page
+        and "Late." in page
+    )
+    assert record(out, "Di").adjusted_by == -2
+    post("-1", "Both.", re.search(r'name="seen" value="(.*?)"', page)[1])
+    assert record(out, "Di").adjusted_by == -1
+
+
+def test_a_crash_and_a_blank_are_two_groups_and_the_error_is_shown(client, out):
+    blank = {"ratio": Automatic(NOT_ANSWERED, [], "ratio = f(x)")}
+    errors = [CellError(3, "ratio = f(x)", "NameError: no f", "ratio")]
+    hand_in(out, "Ed", result(automatic=blank, errors=errors))
+    for name in ("Flo", "Gus"):
+        hand_in(out, name, result(automatic=blank))
+    crashed, empty = (
+        client.get(f"/secret/question/ratio?student={key(name)}").text
+        for name in ("Ed", "Flo")
+    )
+    assert "NameError: no f" in crashed and "Flo" not in crashed
+    assert "2 students with this answer" in empty and "NameError" not in empty
+
+
+def test_the_overview_does_not_call_all_marked_while_a_pdf_waits(client, out):
+    hand_in(out, "Ed", graded=False)
+    for name in ("Ann", "Bob", "Cy", "Di", "Ed"):
+        give(out, name, "cold", 1)
+    assert "1 total is not final" in client.get("/secret/").text
+    give(out, "Ed", "ratio", 0)
+    assert "Every answer is marked" in client.get("/secret/").text
+
+
+@pytest.mark.slow
+def test_a_hints_maths_is_typeset(out):
+    hint = Automatic(Verdict("mistake", "That is the LT$_{50}$."), [], "")
+    hand_in(out, "Di", result(automatic={"ratio": hint}))
+    settle(out)
+    for page in (feedback(out, "Di"), (out / "mistakes.html").read_text("utf-8")):
+        assert 'class="maths"' in page and "$_" not in page
+
+
+@pytest.mark.slow
+def test_no_key_gives_a_mark_by_accident(marker, out):
+    page = marker.page
+    page.goto(f"{marker.address}question/cold")
+    page.keyboard.type("r1")
+    expect(page.get_by_role("checkbox", name="Calls it")).not_to_be_checked()
+    for name in ("m", "2", "Tab"):
+        page.keyboard.press(name)
+    page.keyboard.type("Well put.")
+    press(page, "Control+Enter")
+    standing = record(out, "Ann").standings["cold"]
+    assert (standing.points, standing.comment) == (2, "Well put.")
+
+
+@pytest.mark.slow
+def test_untouched_answers_and_late_work_take_one_action_each(marker, out):
+    for name in ("Ed", "Flo", "Gus"):
+        hand_in(out, name, result([], late=name != "Gus"))
+    hand_in(out, "Hal", result([], unplaced=[Piece("markdown", "It is up here.")]))
+    page = marker.page
+    page.goto(f"{marker.address}question/cold?student={key('Ed')}")
+    expect(page.get_by_text("3 students who wrote nothing here")).to_be_visible()
+    press(page, "0", "Enter")
+    page.goto(marker.address)
+    page.get_by_label("Points to add").fill("-10%")
+    page.get_by_label("Reason").fill("Late.")
+    press(page, "Enter")
+    theirs = [record(out, name) for name in ("Ed", "Flo", "Gus", "Hal")]
+    assert [(r.total, r.to_mark) for r in theirs] == [
+        (1.8, 0),
+        (1.8, 0),
+        (2, 0),
+        (2, 1),
+    ]

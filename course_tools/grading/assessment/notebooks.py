@@ -1,0 +1,169 @@
+"""Read a submitted notebook by its content alone: saved outputs earn no mark."""
+
+import json
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from ...sets.editions import SetUp, set_ups
+from ...sets.source import Homework
+from ..results import Piece, PieceKind
+from ..submissions.uploads import Unusable, Upload
+
+#: Far above any honest homework, and low enough that reading one holds up no class.
+MAX_CELLS, MAX_CHARACTERS = 2000, 1_000_000
+
+_PACKED = re.compile(r"[A-Za-z0-9+/]{200,}")  # a pasted picture, or the self-checks
+HEADING = re.compile(r"^#+ .{0,200}?Question.{0,500}?`(\w+)`.*", re.M)
+#: The forms of a picture or an output that can be shown, the best first.
+KINDS: dict[str, PieceKind] = {
+    "image/png": "png",
+    "image/jpeg": "jpeg",
+    "image/gif": "gif",
+    "image/webp": "webp",
+    "image/svg+xml": "svg",
+    "text/markdown": "markdown",
+    "text/html": "html",
+    "text/latex": "latex",
+    "text/plain": "text",
+}
+
+
+class Cell(NamedTuple):
+    """`saved` are the outputs in the file, which never earn an automatic mark."""
+
+    is_code: bool
+    source: str
+    attachments: dict[str, Piece]
+    saved: list[Piece]
+
+
+@dataclass(frozen=True)
+class Copy:
+    """A notebook that is this homework.
+
+    is_named  whether its set-up cell says so
+    checked   the questions whose values its self-checks can confirm
+    """
+
+    cells: list[Cell]
+    edition: str
+    is_named: bool
+    checked: frozenset[str]
+
+
+class OtherHomework(Unusable):
+    """The file is a notebook that was issued for another key."""
+
+
+class OtherEdition(OtherHomework):
+    def __init__(self, name: str, edition: str) -> None:
+        super().__init__(f"{name} is of another edition of the set, {edition}")
+        self.edition = edition
+
+
+@dataclass(frozen=True)
+class Reader:
+    """Reads the copies that a key may mark. The first of `editions` is the source's."""
+
+    homework: Homework
+    editions: Sequence[str]
+
+    def problem(self, upload: Upload) -> Unusable | None:
+        try:
+            self.read(upload)
+        except Unusable as reason:
+            return reason.with_traceback(None)
+        return None
+
+    def read(self, upload: Upload) -> Copy:
+        cells, stamp = _parse(upload)
+        name, questions = self.homework.name, set(self.homework.names)
+        found = set_ups(cell.source for cell in cells)
+        ours = [s for s in found if s.edition in self.editions or s.homework == name]
+        set_up = (ours or found or [stamp])[0]
+        edition = set_up.edition or stamp.edition
+        if edition not in self.editions:
+            text = "\n".join(cell.source for cell in cells)
+            known, asked = set(re.findall(r"\w+", text)), set(HEADING.findall(text))
+            # A renamed source is still the same homework if its questions are all there.
+            if set_up.homework not in ("", name) and not questions <= known:
+                other = set_up.homework[:40]
+                raise OtherHomework(
+                    f"{upload.name} is the wrong homework: {other}, not {name}"
+                )
+            if edition:
+                raise OtherEdition(upload.name, edition)
+            if not ours and not questions & (asked or known):
+                problem = OtherHomework if asked else Unusable
+                raise problem(f"{upload.name} has none of {name}'s questions")
+        return Copy(cells, edition, bool(ours), set_up.checked)
+
+
+def _parse(upload: Upload) -> tuple[list[Cell], SetUp]:
+    """The cells, and what the metadata says in case the set-up cell is gone."""
+    # Browsers and mail programs often change a notebook's suffix.
+    if not upload.is_notebook and upload.suffix not in ("", ".json", ".txt", ".zip"):
+        kind = upload.suffix[1:].upper()
+        raise Unusable(f"{upload.name} is in {kind} format, not a notebook (.ipynb)")
+    content = upload.content()
+    if content.startswith(b"%PDF"):
+        raise Unusable(f"{upload.name} is a PDF file, not a notebook")
+    if upload.suffix == ".zip":
+        raise Unusable(f"{upload.name} holds no notebook")
+    try:
+        nb = json.loads(content)
+        cells = [_cell(cell) for cell in nb["cells"][: MAX_CELLS + 1]]
+        stamp = (nb.get("metadata") or {}).get("course") or {}
+        named = SetUp(
+            _text(stamp.get("homework", "")), _text(stamp.get("edition", ""))[:8]
+        )
+    except (ValueError, TypeError, KeyError, AttributeError, RecursionError) as error:
+        problem = f"{type(error).__name__}: {error}"[:100] if content else "it is empty"
+        raise Unusable(
+            f"{upload.name} is corrupt or not a notebook ({problem})"
+        ) from None
+    characters = sum(len(_PACKED.sub("", cell.source)) for cell in cells)
+    if len(cells) > MAX_CELLS or characters > MAX_CHARACTERS:
+        raise Unusable(
+            f"{upload.name} is over the limit of {MAX_CELLS:,} cells and "
+            f"{MAX_CHARACTERS:,} characters"
+        )
+    return cells, named
+
+
+def _cell(cell: dict[str, Any]) -> Cell:
+    source = _text(cell.get("source", "")).replace("\r\n", "\n").strip("\n")
+    attachments = {
+        name: piece
+        for name, bundle in (cell.get("attachments") or {}).items()
+        if (piece := _best_form(bundle))
+    }
+    return Cell(cell["cell_type"] == "code", source, attachments, _saved(cell))
+
+
+def _saved(cell: dict[str, Any]) -> list[Piece]:
+    try:
+        bundles = [
+            output.get("data") or {"text/plain": output.get("text")}
+            for output in cell.get("outputs", [])
+        ]
+        return [piece for bundle in bundles if (piece := _best_form(bundle))]
+    except (
+        TypeError,
+        AttributeError,
+    ):  # damaged outputs are no reason to lose the rest
+        return []
+
+
+def _best_form(bundle: dict[str, Any]) -> Piece | None:
+    for mime, kind in KINDS.items():
+        if bundle.get(mime):
+            return Piece(kind, _text(bundle[mime]))
+    return None
+
+
+def _text(lines: str | list[str]) -> str:
+    """JSON can hold half of an emoji, which nothing else can store."""
+    return "".join(lines).encode(errors="replace").decode()

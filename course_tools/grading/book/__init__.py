@@ -1,1 +1,0 @@
-"""The gradebook, and the workbooks and old folders that are merged into it."""

@@ -1,1 +1,0 @@
-"""Whose file is whose, in what an LMS or a folder gives."""

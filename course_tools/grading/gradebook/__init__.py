@@ -1,0 +1,1 @@
+"""The one record of a class: its files, results and marks."""

@@ -1,0 +1,144 @@
+"""The views of a gradebook: grades.csv, feedback, and the pages for markers."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import partial
+
+from ...common.files import digest
+from ..gradebook.assignment import Assignment, Task
+from ..gradebook.record import Record
+from ..gradebook.store import Gradebook
+from .rendering import design, templates
+from .views import View, publish
+
+#: A question's answers go on to another page once their notebooks' results pass this.
+MAX_PAGE_MB = 10
+
+
+@dataclass(frozen=True)
+class Tally:
+    """How the class did on an automatic question."""
+
+    task: Task
+    statuses: Counter[str]
+    mistakes: list[tuple[str, int]]
+
+
+def write(book: Gradebook) -> list[str]:
+    return publish(book, _views(book))
+
+
+def feedback(book: Gradebook, record: Record, name: str) -> str:
+    """A student's page, addressed to `name`."""
+    page = templates(book.folder).get_template("feedback.html")
+    return page.render(
+        assignment=record.assignment, result_of=book.result, record=record, name=name
+    )
+
+
+def _views(book: Gradebook) -> Iterator[View]:
+    assignment, records = book.assignment, book.records()
+
+    def render(template: str, **values: object) -> Iterator[str]:
+        page = templates(book.folder).get_template(template)
+        return page.generate(assignment=assignment, result_of=book.result, **values)
+
+    common, inputs = digest(design() + repr(assignment)), []
+    for record in records:
+        shown = [record.student, record.summary.digest, record.notes, record.marks]
+        inputs.append(
+            digest(repr([common, *shown, record.decision, record.late_penalty]))
+        )
+        own = partial(render, "feedback.html", record=record, name=record.student.name)
+        yield View(record.page, inputs[-1], own)
+
+    everything = digest(repr([common, inputs]))
+    yield View("grades.csv", everything, lambda: [_grades(assignment, records)])
+    summaries = [_summary(task, records) for task in assignment.automatic]
+    mistakes = partial(render, "mistakes.html", summaries=summaries)
+    yield View("mistakes.html", everything, mistakes)
+    yield View(
+        "instructor.html",
+        digest(everything + repr(book.private_notes)),
+        lambda: render(
+            "instructor.html",
+            records=records,
+            private_notes=book.private_notes,
+            summaries=summaries,
+        ),
+    )
+    # These hold no marks, so that marking does not set the whole class's work again.
+    work = [(r.student, r.summary.digest, r.notebook) for r in records]
+    all_work = digest(repr([common, work]))
+    parts = _in_parts(records)
+    for task in assignment.written:
+        names = [
+            f"{task.name}{f'-{n + 1}' if n else ''}.html" for n in range(len(parts))
+        ]
+        for name, part in zip(names, parts, strict=True):
+            values = {"task": task, "records": part, "pages": names, "this": name}
+            yield View(
+                f"answers/{name}", all_work, partial(render, "answers.html", **values)
+            )
+
+
+def _in_parts(records: list[Record]) -> list[list[Record]]:
+    parts, size = [list[Record]()], 0
+    for record in records:
+        size += record.summary.size
+        if parts[-1] and size > MAX_PAGE_MB * 1e6:
+            parts.append([])
+            size = record.summary.size
+        parts[-1].append(record)
+    return parts
+
+
+def _grades(assignment: Assignment, records: list[Record]) -> str:
+    table = io.StringIO()
+    table.write("\N{BYTE ORDER MARK}")  # or Excel misreads accents
+    writer = csv.writer(table)
+    writer.writerow(
+        ["student", "lms_id", "score", "max_score", "status", *assignment.tasks]
+        + ["total", "max_total", "to_mark", "late", "file", "notes", "adjusted by"]
+    )
+    for record in records:
+        student, file = record.student, record.notebook.file if record.notebook else ""
+        row = [
+            *(
+                student.name,
+                student.lms_id,
+                record.score,
+                assignment.max_score,
+                record.status,
+            ),
+            *(standing.points for standing in record.standings.values()),
+            *(
+                record.total,
+                assignment.out_of,
+                record.to_mark,
+                "late" if record.late else "",
+            ),
+            *(file, "; ".join(record.notes), record.adjusted_by),
+        ]
+        writer.writerow(map(_spreadsheet_text, row))
+    return table.getvalue()
+
+
+def _spreadsheet_text(value: object) -> str:
+    """An apostrophe stops Excel running text as a formula, or rounding it as a number."""
+    if not isinstance(value, str):
+        return "" if value is None else f"{value:g}"
+    risky = re.match(r"\s*[=+\-@]|[\t\r]|0\d+$|\d{12,}$|\d+([-/.:eE]\d+)+$", value)
+    # Where the list separator is a semicolon, a formula could also start after one.
+    value = re.sub(r"([;\t\r\n]\s*)([=+\-@])", r"\1'\2", value)
+    return f"'{value}" if risky else value
+
+
+def _summary(task: Task, records: list[Record]) -> Tally:
+    verdicts = [verdict for r in records if (verdict := r.verdict(task.name))]
+    mistakes = Counter(v.message for v in verdicts if v.status == "mistake")
+    return Tally(task, Counter(v.status for v in verdicts), mistakes.most_common(3))

@@ -1,0 +1,94 @@
+"""What was found in a student's notebooks."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from pydantic import ConfigDict, TypeAdapter, with_config
+
+from course_lib.homework.answers import Attempt
+from course_lib.homework.judge import Verdict
+
+PieceKind = Literal[
+    "markdown", "code", "text", "html", "latex", "svg", "png", "jpeg", "gif", "webp",
+    "error", "cut", "note",
+]  # fmt: skip
+
+
+@dataclass(frozen=True)
+class Piece:
+    """Something that a student wrote or drew, or that their code put out.
+
+    "text" is printed output, and a bitmap is in base64. "cut" says what was left out,
+    and "note" is any other remark of the grader's.
+    """
+
+    kind: PieceKind
+    content: str
+
+
+@dataclass(frozen=True)
+class Automatic:
+    """An answer to an automatic question: the attempt that counts, and its code."""
+
+    verdict: Verdict
+    attempt: Attempt
+    code: str
+
+
+@dataclass(frozen=True)
+class CellError:
+    """`cell` counts from 1. `question` is the one that it stands under, if any."""
+
+    cell: int
+    first_line: str
+    message: str
+    question: str = ""
+
+
+@dataclass(frozen=True)
+class Result:
+    """One notebook. `file` is its path in the download.
+
+    score     the points of the automatic answers that are correct
+    written   for each written question, the work under it. Empty if there is none.
+    unplaced  the student's own writing and pictures under no written question
+    code      every code cell, in order
+    edition   the stamp that the notebook bears, if any
+    """
+
+    file: str
+    late: bool = False
+    score: float = 0
+    automatic: dict[str, Automatic] = field(default_factory=dict)
+    written: dict[str, list[Piece]] = field(default_factory=dict)
+    unplaced: list[Piece] = field(default_factory=list)
+    errors: list[CellError] = field(default_factory=list)
+    code: list[str] = field(default_factory=list)
+    edition: str = ""
+
+
+@with_config(ConfigDict(ser_json_inf_nan="constants"))  # an answer may be NaN
+@dataclass(frozen=True)
+class Assessment:
+    """All of one student's files.
+
+    results   one for each notebook, with the one that can earn most first
+    problems  why each other file was not used
+    late      whether any file was late
+    held      the other editions among them, which this key must not mark
+    """
+
+    results: list[Result] = field(default_factory=list)
+    problems: list[str] = field(default_factory=list)
+    late: bool = False
+    held: list[str] = field(default_factory=list)
+
+    def to_json(self) -> bytes:
+        return _ASSESSMENT.dump_json(self)
+
+    @staticmethod
+    def from_json(stored: str | bytes) -> "Assessment":
+        return _ASSESSMENT.validate_json(stored)
+
+
+_ASSESSMENT = TypeAdapter(Assessment)

@@ -1,0 +1,96 @@
+"""Run each submission whose stored result is missing or out of date."""
+
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from dataclasses import astuple
+
+from tqdm import tqdm
+
+from ..common.errors import CourseError
+from ..common.files import digest
+from ..execution.fingerprint import environment
+from ..execution.limits import Limits
+from ..execution.records import Cancelled, RunAborted
+from ..execution.runner import Runner
+from .assessment.assess import Assessor
+from .assessment.notebooks import Reader
+from .gradebook import store
+from .gradebook.record import Record
+from .gradebook.summary import Summary, summarise
+
+
+def terms(key: str, limits: dict[str, float], files: str) -> str:
+    """A digest of what the instructor and the student decide, of all a result rests on."""
+    return digest(repr([key, *map(float, astuple(Limits(**limits))), files]))
+
+
+class Runs:
+    """A mark may fall because its terms changed, but not because the software did."""
+
+    def __init__(
+        self, book: store.Gradebook, reader: Reader, runner: Runner, rerun: bool
+    ) -> None:
+        self._folder, self._runner, self._rerun = book.folder, runner, rerun
+        self._assessor, self._kept = Assessor(reader, runner), list[str]()
+        self._key, self._limits = book.assignment.digest, book.get("limits")
+        self._software = digest(f"{environment()} {runner.confined}")
+        self._done = book.conditions()
+        self.due = [
+            record
+            for record in book.records()
+            if record.due.files
+            if rerun
+            or self._done.get(record.due.id) != self._conditions(record)
+            or set(record.summary.held) & set(reader.editions)
+        ]
+
+    def run(self, jobs: int) -> tuple[list[str], list[str]]:
+        """Return what to say of results that were kept, and why any run did not count."""
+        with ThreadPoolExecutor(jobs) as pool:
+            try:
+                finished = as_completed([pool.submit(self._run, r) for r in self.due])
+                if self.due:
+                    finished = iter(
+                        tqdm(finished, "Grading", len(self.due), unit="student")
+                    )
+                failures = sorted(
+                    filter(None, (future.result() for future in finished))
+                )
+            except BaseException:
+                self._runner.cancel()
+                pool.shutdown(cancel_futures=True)
+                raise
+        return sorted(self._kept), failures
+
+    def _conditions(self, record: Record) -> str:
+        return f"{terms(self._key, self._limits, record.due.files)} {self._software}"
+
+    def _run(self, record: Record) -> str:
+        """Each result is stored as soon as it is known."""
+        due, label = record.due, record.student.label
+        with store.connect(self._folder) as book:
+            try:
+                uploads = book.uploads(due.id)
+                assessment = self._assessor.assess(uploads, record.student.platform)
+            except (Cancelled, CourseError):
+                raise
+            except RunAborted as reason:
+                return f"{label}: {reason}"
+            except Exception as error:  # one odd notebook must not stop the class
+                return f"{label}: grading failed ({error!r:.200})"
+            summary = summarise(assessment, due.files, self._key)
+            conditions, old = self._conditions(record), self._done.get(due.id, "")
+            same_terms = old.split()[:1] == conditions.split()[:1] and not self._rerun
+            if same_terms and _score(summary) < _score(due.summary):
+                book.set_conditions(due.id, conditions)
+                self._kept.append(
+                    f"{label}: the same work now earns {_score(summary):g} automatic "
+                    f"points, not {_score(due.summary):g}, although the key is unchanged. "
+                    "The earlier result stands, unless you add --rerun."
+                )
+            else:
+                book.store_result(due.id, assessment, summary, conditions)
+        return ""
+
+
+def _score(summary: Summary | None) -> float:
+    return summary.notebooks[0].score if summary and summary.notebooks else 0

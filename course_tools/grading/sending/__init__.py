@@ -1,1 +1,0 @@
-"""Send marks and feedback back to the LMS."""

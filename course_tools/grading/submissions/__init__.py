@@ -1,0 +1,1 @@
+"""From a download to the files of each student in the gradebook."""
