@@ -6,7 +6,6 @@ from pathlib import Path
 
 from ..common.errors import CourseError, Question
 from ..common.files import digest
-from ..execution.fingerprint import environment
 from ..execution.limits import Limits
 from ..execution.runner import Runner
 from ..sets.editions import edition
@@ -69,7 +68,7 @@ def grade(
         say(said)
         try:
             kept, failures = runs.run(options.jobs)
-            _look_for_copies(book, homework)
+            _look_for_copies(book, homework, runs.software)
         finally:
             if book.conditions():  # or there is nothing to report
                 say(folder.settle(book))
@@ -127,10 +126,10 @@ def _take_work(
         return intake.take_in(book, found.deliveries, class_list, reader, told)
 
 
-def _look_for_copies(book: Gradebook, homework: Homework) -> None:
+def _look_for_copies(book: Gradebook, homework: Homework, software: str) -> None:
     records = book.records()
     work = [(r.student, r.summary.digest, r.notebook) for r in records]
-    compared = digest(repr([environment(), book.assignment.digest, work]))
+    compared = digest(repr([software, book.assignment.digest, work]))
     if book.get("compared") != compared:
         results = ((record.student, book.result(record)) for record in records)
         book.set("private_notes", integrity.notes(homework, results))

@@ -32,7 +32,7 @@ class Runs:
         self._folder, self._runner, self._rerun = book.folder, runner, rerun
         self._assessor, self._kept = Assessor(reader, runner), list[str]()
         self._key, self._limits = book.assignment.digest, book.get("limits")
-        self._software = digest(f"{environment()} {runner.confined}")
+        self.software = digest(f"{environment()} {runner.confined}")
         self._done = book.conditions()
         self.due = [
             record
@@ -62,7 +62,7 @@ class Runs:
         return sorted(self._kept), failures
 
     def _conditions(self, record: Record) -> str:
-        return f"{terms(self._key, self._limits, record.due.files)} {self._software}"
+        return f"{terms(self._key, self._limits, record.due.files)} {self.software}"
 
     def _run(self, record: Record) -> str:
         """Each result is stored as soon as it is known."""

@@ -78,6 +78,7 @@ class Budget:
     def __init__(self, seconds: float = 3, size: float = 2e6) -> None:
         self._seconds, self.size = seconds, size
         self._began: float | None = None
+        self._engine_started = False
 
     @property
     def is_spent(self) -> bool:
@@ -86,9 +87,9 @@ class Budget:
 
     def start_engine(self) -> None:
         """Loading MathJax, even after another's formula stopped it, is not charged."""
-        before = time.process_time()
-        engine.call("forget", -1)
-        if self._began:
+        if self._began and not self._engine_started:
+            before, self._engine_started = time.process_time(), True
+            engine.call("forget", -1)
             self._began += time.process_time() - before
 
 

@@ -157,6 +157,5 @@ def instructor(tmp_path, monkeypatch, capsys):
     monkeypatch.setattr(source, "load", lambda path: person.homework)
     monkeypatch.setattr(runner_module, "Runner", InProcess)
     monkeypatch.setattr(grade, "prove", lambda *arguments: None)
-    for module in (grade, runs):
-        monkeypatch.setattr(module, "environment", lambda: "as installed")
+    monkeypatch.setattr(runs, "environment", lambda: "as installed")
     return person

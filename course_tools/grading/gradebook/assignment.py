@@ -82,7 +82,9 @@ def _answer_text(answer: Answer) -> str:
     if not answer.values:
         return answer.describe()
     values = np.reshape(answer.values, answer.shape) + 0.0  # which unsigns a zero
-    return np.array2string(values, separator=", ", formatter={"all": "{:.6g}".format})
+    return np.array2string(
+        values, 1000, separator=", ", formatter={"all": "{:.6g}".format}
+    )
 
 
 def _task(homework: Homework, name: str, cells: list[ReleasedCell]) -> Task:

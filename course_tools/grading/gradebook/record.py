@@ -89,8 +89,9 @@ class Record:
     @cached_property
     def submission(self) -> Submission:
         """The submission that counts. An earlier one stands until `due` is graded."""
-        candidates = [self.due, *reversed(self.submissions.values())]
-        return next((s for s in candidates if s.summary), self.due)
+        if (due := self.due).summary:
+            return due
+        return next((s for s in reversed(self.submissions.values()) if s.summary), due)
 
     @property
     def summary(self) -> Summary:

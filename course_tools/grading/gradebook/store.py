@@ -295,6 +295,7 @@ class Gradebook:
             query = "SELECT student, decision FROM decisions ORDER BY id"
             decisions = dict(self.db.execute(query))
             rows = self.db.execute("SELECT * FROM students").fetchall()
+        late_penalty = _parsed(_DECISION, decisions.get(ALL_LATE, "{}"))
         records = [
             Record(
                 assignment,
@@ -306,7 +307,7 @@ class Gradebook:
                     for q, x in marks[key].items()
                 },
                 _parsed(_DECISION, decisions.get(key, "{}")),
-                _parsed(_DECISION, decisions.get(ALL_LATE, "{}")),
+                late_penalty,
             )
             for key, student, latest in rows
         ]

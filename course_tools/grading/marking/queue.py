@@ -20,7 +20,7 @@ class Queue:
     def students(self) -> int:
         return len(self.records)
 
-    @property
+    @cached_property
     def marked(self) -> int:
         return sum(not r.standing(self.task).to_mark for r in self.records)
 
@@ -40,6 +40,9 @@ class Queue:
             by_value[self._value(record)].append(record)
         groups: dict[object, Group] = defaultdict(list)
         for value in sorted(by_value, key=lambda v: (v[0], -len(by_value[v]))):
+            if len(by_value[value]) == 1:
+                groups[value] = by_value[value]
+                continue
             for record in by_value[value]:
                 standing = record.standing(self.task)
                 given = (
@@ -74,8 +77,9 @@ class Queue:
         return group[0].standing(self.task).to_mark
 
     def _value(self, record: Record) -> tuple[int, str]:
-        verdict, group = record.verdict(self.task.name), record.group(self.task.name)
+        group = record.group(self.task.name)
         if self.task.written:
             return 0, group
+        verdict = record.verdict(self.task.name)
         ranks = {"blank": 1, "correct": 3}
         return ranks.get(verdict.status, 0) if verdict else 2, group

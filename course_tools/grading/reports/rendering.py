@@ -1,10 +1,10 @@
 """The templates of a marks folder's pages, and a store of what they have typeset."""
 
 import contextlib
-import json
 import re
 import shutil
 from functools import cache, lru_cache, partial
+from itertools import chain
 from pathlib import Path
 
 import jinja2
@@ -33,7 +33,7 @@ def templates(folder: Path) -> jinja2.Environment:
         undefined=jinja2.StrictUndefined,
     )
     pages.filters["g"] = "{:g}".format
-    pages.filters["html"] = _html
+    pages.filters["html"] = lambda p: pieces.as_html(p, Budget())
     pages.filters["markdown"] = lambda text: _html(Piece("markdown", text))
     pages.filters["with_maths"] = _with_maths
     pages.filters["message"] = _message
@@ -87,20 +87,20 @@ def _typeset(store: Path, result: Result) -> dict[Piece, Markup]:
 
     Typesetting is most of a page's cost, and each answer is on three pages.
     """
-    work = [
-        *(piece for work in result.written.values() for piece in work),
-        *result.unplaced,
-    ]
-    costly = list(dict.fromkeys(piece for piece in work if piece.kind in pieces.COSTLY))
-    path = store / files.digest(repr(costly))
-    try:
-        shown = json.loads(path.read_bytes())
-    except (OSError, ValueError):
-        budget = Budget()
-        shown = [pieces.as_html(piece, budget) for piece in costly]
+    work = [*chain(*result.written.values()), *result.unplaced]
+    costly = [piece for piece in work if piece.kind in pieces.COSTLY]
+    budget, name, shown = Budget(), files.digest(repr(costly)), {}
+    for piece in costly:
+        # Students share a stored piece, such as a table, unless a budget cut it short.
+        shared = store / files.digest(f"{piece.kind} {piece.content}")
+        own = shared.with_suffix(f".{name}")
+        if kept := next((p.read_bytes() for p in (own, shared) if p.exists()), b""):
+            shown[piece] = Markup(kept.decode())
+            continue
+        shown[piece] = pieces.as_html(piece, budget)
         with contextlib.suppress(OSError):  # the page can be shown all the same
-            files.write(path, json.dumps(shown))
-    cheap = {
-        p: pieces.as_html(p, Budget()) for p in work if p.kind not in pieces.COSTLY
-    }
-    return cheap | dict(zip(costly, map(Markup, shown), strict=True))
+            files.write(
+                own if budget.is_spent or budget.size <= 0 else shared,
+                str(shown[piece]),
+            )
+    return shown
