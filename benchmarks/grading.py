@@ -20,9 +20,9 @@ from pathlib import Path
 import nbformat
 import psutil
 
-from course_tools.common import catalogue, notebook
-from course_tools.sets import release, source
-from course_tools.sets.cells import Role, released
+from course_tools.homework import release, source
+from course_tools.homework.cells import Role, released
+from course_tools.notebooks import catalogue, notebook
 
 HOMEWORK = source.load(catalogue.find("hw05", catalogue.homework()))
 

@@ -21,14 +21,14 @@ from unittest import mock
 import psutil
 from playwright.sync_api import sync_playwright
 
-from course_tools.common import catalogue, notebook
-from course_tools.execution.limits import Limits
-from course_tools.execution.runner import Runner
 from course_tools.grading import folder, grade
 from course_tools.grading.assessment.assess import Assessor
 from course_tools.grading.results import Assessment, Piece
 from course_tools.grading.submissions.uploads import Upload
-from course_tools.sets import release, source
+from course_tools.homework import release, source
+from course_tools.notebooks import catalogue, notebook
+from course_tools.sandbox.limits import Limits
+from course_tools.sandbox.runner import Runner
 
 HOMEWORK = source.load(catalogue.find("hw05", catalogue.homework()))
 FILLED_IN = notebook.dumps(release.issue(HOMEWORK, solutions=True))

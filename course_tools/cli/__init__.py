@@ -8,7 +8,7 @@ import sys
 
 import click
 
-from ..common.errors import CourseError, Question
+from ..errors import CourseError, Question
 from . import export, marks, pages, sets, slides, study
 from .shared import say
 
@@ -27,12 +27,16 @@ from .shared import say
     ],
     context_settings={"help_option_names": ["-h", "--help"], "show_default": True},
 )
+@click.version_option(package_name="logit-course", message="logit-course %(version)s")
 def course() -> None:
     """A course on logistic regression."""
 
 
 def main(argv: list[str] | None = None) -> int:
     """Run a subcommand, and report whatever stops it as one line, with any way on."""
+    # If this optional package is present, importing nbformat spends over a second on a
+    # grammar for web addresses, which no notebook needs. None makes it look absent.
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
     for stream in (sys.stdout, sys.stderr):
         if reconfigure := getattr(stream, "reconfigure", None):
             reconfigure(errors="replace")  # a console may lack a student's letters

@@ -9,8 +9,8 @@ from typing import Any
 
 import click
 
-from ..common import catalogue
-from ..execution.limits import Limits
+from ..notebooks import catalogue
+from ..sandbox.limits import Limits
 from .shared import out_option, path, say, set_argument
 
 _CORES = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count()
@@ -107,10 +107,10 @@ def grade(
     SUBMISSIONS is a zip, a folder or one notebook. Without it, the files that are
     already in the gradebook are graded.
     """
-    from ..execution.runner import Runner
     from ..grading.grade import Options, grade
     from ..grading.submissions.identify import Told
-    from ..sets import source
+    from ..homework import source
+    from ..sandbox.runner import Runner
 
     homework = source.load(catalogue.find(name, catalogue.homework()))
     pairs = [text.rpartition("=") for text in students]

@@ -38,8 +38,8 @@ def handouts(
 
     Name pages such as 05_budworm, hw05 or a notebook's path, or none for them all.
     """
-    from ..common import plan
-    from ..handouts.build import build
+    from ..plan import plan
+    from ..publish.handouts.build import build
 
     unit = plan.load(plan_path) if plan_path else None
     say(

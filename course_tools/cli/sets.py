@@ -4,8 +4,8 @@ from pathlib import Path
 
 import click
 
-from ..common import catalogue
-from ..common.errors import CourseError
+from ..errors import CourseError
+from ..notebooks import catalogue
 from .pages import plan_option
 from .shared import out_option, pages_argument, say, set_argument
 
@@ -28,9 +28,9 @@ def assign(
     Name a set such as hw05, or give the path of your own. A plan can withhold its
     checks, and give the address from which it installs the course on Colab.
     """
-    from ..assign import assign, checks_withheld
-    from ..common import plan
-    from ..sets import source
+    from ..homework import source
+    from ..plan import plan
+    from ..publish.assign import assign, checks_withheld
 
     unit = plan.load(plan_path)
     entry = unit.entry(name)
@@ -55,7 +55,7 @@ def assign(
 @click.option("--rerun", is_flag=True, help="Run the code even if it has not changed.")
 def sync(names: tuple[str, ...], rerun: bool) -> None:
     """For authors: bring each .py and .ipynb pair into step."""
-    from ..common import pairs
+    from ..notebooks import pairs
 
     known = catalogue.everything()
     for path in [catalogue.find(name, known) for name in names] or known:

@@ -20,7 +20,7 @@ def slides(
 
     Name lessons such as 05_budworm or a notebook's path, or none for the course.
     """
-    from ..common import plan
-    from ..slides.build import build
+    from ..plan import plan
+    from ..publish.slides.build import build
 
     say(build(plan.load(plan_path), names, out, quick=quick))

@@ -18,7 +18,7 @@ def init(folder: Path, plan_path: Path | None) -> None:
 
     DIR is my-course unless you name another. It remembers its plan.
     """
-    from ..workspace.prepare import prepare
+    from ..publish.workspace.prepare import prepare
 
     say(prepare(folder, plan_path).told)
 
@@ -31,8 +31,8 @@ def lab(words: tuple[str, ...], plan_path: Path | None) -> int:
 
     DIR is my-course unless you name another. Any other option goes to JupyterLab.
     """
-    from ..workspace.prepare import prepare
-    from ..workspace.server import serve
+    from ..publish.workspace.prepare import prepare
+    from ..publish.workspace.server import serve
 
     options = [word for word in words if word.startswith("-")]
     name, *others = [word for word in words if word not in options] or [DEFAULT_FOLDER]

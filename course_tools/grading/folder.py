@@ -8,8 +8,8 @@ from pathlib import Path
 
 import filelock
 
-from ..common import files
-from ..common.errors import CourseError
+from .. import files
+from ..errors import CourseError
 from . import migrations
 from .gradebook import store
 from .gradebook.assignment import Assignment

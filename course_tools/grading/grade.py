@@ -4,13 +4,13 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from ..common.errors import CourseError, Question
-from ..common.files import digest
-from ..execution.limits import Limits
-from ..execution.runner import Runner
-from ..sets.editions import edition
-from ..sets.rehearse import prove
-from ..sets.source import Homework
+from ..errors import CourseError, Question
+from ..files import digest
+from ..homework.editions import edition
+from ..homework.rehearse import prove
+from ..homework.source import Homework
+from ..sandbox.limits import Limits
+from ..sandbox.runner import Runner
 from . import folder, migrations
 from .assessment import integrity
 from .assessment.notebooks import Reader

@@ -5,12 +5,12 @@ from dataclasses import astuple
 
 from tqdm import tqdm
 
-from ..common.errors import CourseError
-from ..common.files import digest
-from ..execution.fingerprint import environment
-from ..execution.limits import Limits
-from ..execution.records import Cancelled, RunAborted
-from ..execution.runner import Runner
+from ..errors import CourseError
+from ..files import digest
+from ..sandbox.fingerprint import environment
+from ..sandbox.limits import Limits
+from ..sandbox.records import Cancelled, RunAborted
+from ..sandbox.runner import Runner
 from .assessment.assess import Assessor
 from .assessment.notebooks import Reader
 from .gradebook import store

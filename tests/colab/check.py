@@ -21,14 +21,14 @@ from urllib.request import ProxyHandler, build_opener
 
 import nbformat
 
-from course_tools.assign import assign
-from course_tools.common import plan
-from course_tools.execution.limits import Limits
-from course_tools.execution.runner import Runner
 from course_tools.grading.grade import Options, grade
-from course_tools.handouts.build import build
-from course_tools.materials import prose
-from course_tools.sets import source
+from course_tools.homework import source
+from course_tools.notebooks import prose
+from course_tools.plan import plan
+from course_tools.publish.assign import assign
+from course_tools.publish.handouts.build import build
+from course_tools.sandbox.limits import Limits
+from course_tools.sandbox.runner import Runner
 
 # With no index, the install fails if it wants anything that is not already there.
 ENVIRONMENT = os.environ | {"PIP_NO_INDEX": "1", "no_proxy": "127.0.0.1"}

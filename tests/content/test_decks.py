@@ -2,8 +2,8 @@
 
 import pytest
 
-from course_tools.common import plan
-from course_tools.slides.build import deck
+from course_tools.plan import plan
+from course_tools.publish.slides.build import deck
 from support.decks import problems
 
 LESSONS = [entry for entry in plan.course().entries if entry.number]

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from course_tools.common import catalogue
+from course_tools.notebooks import catalogue
 
 
 def plain(term):

@@ -9,9 +9,8 @@ import sys
 import jupytext
 import pytest
 
-from course_tools.common import catalogue, notebook, pairs
-from course_tools.common.errors import CourseError
-from course_tools.materials import prose
+from course_tools.errors import CourseError
+from course_tools.notebooks import catalogue, notebook, pairs, prose
 from support.classes import ROOT
 
 TINY = """\

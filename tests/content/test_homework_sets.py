@@ -8,10 +8,10 @@ import pytest
 
 from course_lib.homework import issued
 from course_lib.homework.judge import CORRECT, judge
-from course_tools.common import catalogue, notebook
-from course_tools.sets import blocks, release, source
-from course_tools.sets.rehearse import rehearsal_problem
-from course_tools.sets.typed_in import typed_in
+from course_tools.homework import blocks, release, source
+from course_tools.homework.rehearse import rehearsal_problem
+from course_tools.homework.typed_in import typed_in
+from course_tools.notebooks import catalogue, notebook
 from support.in_kernel import REFERENCE
 
 

@@ -6,7 +6,8 @@ from pathlib import Path
 import pytest
 
 from course_lib.datasets import DATA, load
-from course_tools.common import catalogue, notebook, pairs, plan
+from course_tools.notebooks import catalogue, notebook, pairs
+from course_tools.plan import plan
 from support.in_kernel import REFERENCE
 
 every_notebook = pytest.mark.parametrize(

@@ -11,8 +11,8 @@ from pathlib import Path
 
 import nbformat
 
-from course_tools.common import notebook
-from course_tools.sets import release
+from course_tools.homework import release
+from course_tools.notebooks import notebook
 
 ROOT = Path(__file__).parents[2]
 COURSE = [sys.executable, "-m", "course_tools"]

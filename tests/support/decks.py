@@ -1,6 +1,6 @@
 """Measure the slides of a deck that is open in a browser at 1280 by 720."""
 
-from course_tools.slides.limits import DPI, FONT_SIZE
+from course_tools.publish.slides.limits import DPI, FONT_SIZE
 
 #: In pixels. On a slide of the usual 7.5 inches, 24 of them are 18 points.
 SMALLEST_TEXT, SMALLEST_CODE, SMALLEST_LABEL = 24, 21, 18

@@ -6,7 +6,7 @@ import openpyxl
 
 from course_lib.homework.answers import Answer
 from course_lib.homework.judge import CORRECT, Verdict
-from course_tools.common.files import digest
+from course_tools.files import digest
 from course_tools.grading import folder
 from course_tools.grading.gradebook.assignment import Assignment, Task
 from course_tools.grading.gradebook.store import ALL_LATE, Arrival

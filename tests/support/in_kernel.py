@@ -5,8 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from course_tools.common import notebook
-from course_tools.materials import prose
+from course_tools.notebooks import notebook, prose
 
 REFERENCE = Path(__file__).parents[1] / "reference" / "notebooks"
 

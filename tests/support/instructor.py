@@ -14,10 +14,10 @@ import pytest
 
 from course_lib.homework import answers
 from course_tools import cli
-from course_tools.execution import runner as runner_module
-from course_tools.execution.records import Run
 from course_tools.grading import grade, runs
-from course_tools.sets import source
+from course_tools.homework import source
+from course_tools.sandbox import runner as runner_module
+from course_tools.sandbox.records import Run
 from support import platforms
 from support.classes import ROOT, as_bytes, filled_in, grades, replace
 

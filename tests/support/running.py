@@ -4,15 +4,15 @@ import os
 
 import pytest
 
-from course_tools.execution import sandbox
-from course_tools.execution.limits import Limits
-from course_tools.execution.records import Job
-from course_tools.execution.runner import Runner
+from course_tools.sandbox import confinement
+from course_tools.sandbox.limits import Limits
+from course_tools.sandbox.records import Job
+from course_tools.sandbox.runner import Runner
 
 
 @pytest.fixture(scope="session")
 def runner():
-    with Runner(Limits(), confined=not sandbox.why_unavailable()) as runner:
+    with Runner(Limits(), confined=not confinement.why_unavailable()) as runner:
         yield runner
 
 
@@ -20,7 +20,7 @@ def runner():
 def confined(runner):
     if not runner.confined:
         stop = pytest.fail if os.environ.get("CI") else pytest.skip
-        stop(f"There is no sandbox: {sandbox.why_unavailable()}")
+        stop(f"There is no sandbox: {confinement.why_unavailable()}")
     return runner
 
 

@@ -17,7 +17,7 @@ from urllib.request import ProxyHandler, build_opener
 
 import pytest
 
-from course_tools.common import catalogue
+from course_tools.notebooks import catalogue
 from support.classes import ROOT, grades
 
 pytestmark = pytest.mark.slow

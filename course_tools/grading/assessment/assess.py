@@ -7,8 +7,8 @@ from dataclasses import replace
 from course_lib.homework.judge import Verdict, best, first
 from course_lib.homework.questions import Check
 
-from ...execution.records import Job, Run
-from ...execution.runner import Runner
+from ...sandbox.records import Job, Run
+from ...sandbox.runner import Runner
 from ..results import Assessment, Automatic, CellError, Piece, Result
 from ..submissions.uploads import DOCUMENTS, Unusable, Upload
 from . import placing, written_work

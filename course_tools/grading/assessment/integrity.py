@@ -18,10 +18,10 @@ import numpy as np
 
 from course_lib.homework.questions import Question
 
-from ...common import catalogue
-from ...sets.cells import released
-from ...sets.source import Homework
-from ...sets.typed_in import typed_in
+from ...homework.cells import released
+from ...homework.source import Homework
+from ...homework.typed_in import typed_in
+from ...notebooks import catalogue
 from ..results import Result
 from ..roster.students import Student
 

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from ...sets.editions import SetUp, set_ups
-from ...sets.source import Homework
+from ...homework.editions import SetUp, set_ups
+from ...homework.source import Homework
 from ..results import Piece, PieceKind
 from ..submissions.uploads import Unusable, Upload
 

@@ -4,9 +4,9 @@ import difflib
 import re
 from typing import NamedTuple
 
-from ...sets.cells import LABEL, PLACEHOLDER
-from ...sets.release import issue
-from ...sets.source import Homework
+from ...homework.cells import LABEL, PLACEHOLDER
+from ...homework.release import issue
+from ...homework.source import Homework
 from .notebooks import HEADING, Cell
 
 #: A retyped heading. A sentence such as "Question 3 showed that..." is not one.

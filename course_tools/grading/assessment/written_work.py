@@ -3,7 +3,7 @@
 from collections import defaultdict
 from urllib.parse import unquote
 
-from ...execution.records import Run
+from ...sandbox.records import Run
 from ..results import Piece
 from .notebooks import Cell
 from .pictures import PICTURES, Pictures

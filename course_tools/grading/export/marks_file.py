@@ -6,7 +6,7 @@ import re
 from abc import ABC, abstractmethod
 from datetime import date, timedelta
 
-from ...common.errors import CourseError
+from ...errors import CourseError
 from ..roster.lists import Roster
 from ..roster.students import Student, name_key
 

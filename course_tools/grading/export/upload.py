@@ -6,8 +6,8 @@ import zipfile
 from collections import Counter, defaultdict
 from pathlib import Path
 
-from ...common.errors import CourseError
-from ...common.files import Ledger
+from ...errors import CourseError
+from ...files import Ledger
 from ..gradebook.record import Record
 from ..gradebook.store import Gradebook
 from ..reports.files import feedback

@@ -8,9 +8,10 @@ import numpy as np
 
 from course_lib.homework.answers import Answer, Attempt
 
-from ...common import files, notebook
-from ...sets.cells import ReleasedCell, Role, released
-from ...sets.source import Homework
+from ... import files
+from ...homework.cells import ReleasedCell, Role, released
+from ...homework.source import Homework
+from ...notebooks import notebook
 from ..results import Piece
 
 

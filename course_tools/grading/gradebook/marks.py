@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from ...common.files import digest
+from ...files import digest
 
 
 @dataclass(frozen=True)

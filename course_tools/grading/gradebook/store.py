@@ -17,8 +17,8 @@ from typing import Any, TypeVar
 
 from pydantic import TypeAdapter, ValidationError
 
-from ...common.errors import CourseError
-from ...common.files import digest
+from ...errors import CourseError
+from ...files import digest
 from ..results import Assessment, Result
 from ..roster.students import Student, words
 from ..submissions.uploads import Unusable, Upload, identity

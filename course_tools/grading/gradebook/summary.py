@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from course_lib.homework.judge import Verdict
 
-from ...common.files import digest
+from ...files import digest
 from ..results import Assessment, Automatic, Piece, Result
 
 _OUTPUTS = ("text", "html", "latex", "svg", "error")

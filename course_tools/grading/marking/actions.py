@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
-from ...common.errors import CourseError
+from ...errors import CourseError
 from ..gradebook.assignment import Task
 from ..gradebook.marks import Decision, Mark
 from ..gradebook.record import Record

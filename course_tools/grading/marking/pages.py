@@ -18,8 +18,8 @@ from flask import abort, g, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 from pydantic import TypeAdapter, ValidationError
 
-from ...common.errors import CourseError
-from ...common.files import digest
+from ...errors import CourseError
+from ...files import digest
 from ..gradebook import store
 from ..gradebook.assignment import Task, value_text
 from ..gradebook.record import Record

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from werkzeug.serving import make_server
 
-from ...common.errors import CourseError
+from ...errors import CourseError
 from .. import folder
 from ..gradebook import store
 from .pages import Session, create_app

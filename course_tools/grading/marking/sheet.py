@@ -15,7 +15,7 @@ import openpyxl
 from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
 from openpyxl.styles import Font, PatternFill
 
-from ...common.errors import CourseError
+from ...errors import CourseError
 
 NAME = "written_marks.xlsx"
 MAX_MB, MAX_ROWS = 20, 100_000

@@ -9,8 +9,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from ...common import files
-from ...common.errors import CourseError
+from ... import files
+from ...errors import CourseError
 from ..gradebook.marks import Mark, Seen, agreed, comments, in_force
 from ..gradebook.record import Record
 from ..gradebook.store import Gradebook

@@ -3,8 +3,8 @@
 Nothing outside this package knows what those formats were.
 """
 
-from ...common.errors import CourseError
-from ...sets.source import Homework
+from ...errors import CourseError
+from ...homework.source import Homework
 from ..gradebook.assignment import Assignment
 from ..gradebook.store import NAME, Gradebook
 from . import format1, format1_marks, format2

@@ -19,8 +19,8 @@ from pydantic import TypeAdapter
 
 from course_lib.homework.judge import Verdict
 
-from ...common import files
-from ...common.errors import CourseError
+from ... import files
+from ...errors import CourseError
 from ..gradebook.assignment import Assignment, Task
 from ..gradebook.marks import Mark, Seen
 from ..gradebook.store import Gradebook

@@ -7,7 +7,7 @@ import json
 import re
 from dataclasses import replace
 
-from ...common.files import digest
+from ...files import digest
 from ..gradebook.marks import Seen
 from ..gradebook.store import Gradebook
 from ..gradebook.summary import Summary, summarise

@@ -4,10 +4,10 @@ import json
 from collections import defaultdict
 from contextlib import suppress
 
-from ...common.errors import CourseError
-from ...common.files import digest
-from ...sets import blocks
-from ...sets.source import Homework
+from ...errors import CourseError
+from ...files import digest
+from ...homework import blocks
+from ...homework.source import Homework
 from ..gradebook.store import Arrival, Gradebook
 from ..gradebook.summary import summarise
 from ..marking import sheet

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
 
-from ...common.files import digest
+from ...files import digest
 from ..gradebook.assignment import Assignment, Task
 from ..gradebook.record import Record
 from ..gradebook.store import Gradebook

@@ -7,8 +7,8 @@ import nh3
 from bs4 import BeautifulSoup
 from markupsafe import Markup
 
-from ...typeset.formulas import split
-from ...typeset.markdown import Budget, untrusted
+from ...notebooks.formulas import split
+from ...render.markdown import Budget, untrusted
 from ..assessment.pictures import PICTURES
 from ..results import Piece
 

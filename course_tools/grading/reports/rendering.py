@@ -12,9 +12,9 @@ from markupsafe import Markup
 
 from course_lib.homework.judge import Verdict
 
-from ...common import files
-from ...typeset.formulas import split
-from ...typeset.markdown import Budget
+from ... import files
+from ...notebooks.formulas import split
+from ...render.markdown import Budget
 from ..gradebook.assignment import value_text
 from ..results import Piece, Result
 from . import pieces

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import NamedTuple
 
-from ...common.files import digest
+from ...files import digest
 from ..gradebook.store import Gradebook
 
 

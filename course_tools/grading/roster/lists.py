@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from ...common.errors import CourseError
+from ...errors import CourseError
 from .students import Directory, Student, name_key
 
 MAX_ROSTER_MB = 20

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from ...common.errors import CourseError
+from ...errors import CourseError
 from ..roster.students import Student, name_key
 from . import lms, plain
 from .lms import Claim, Claims, Member

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
-from ...common.errors import CourseError, Question
-from ...common.files import digest
+from ...errors import CourseError, Question
+from ...files import digest
 from ..roster.lists import Roster
 from ..roster.students import Directory, Student, likeness
 from .download import Delivery, some

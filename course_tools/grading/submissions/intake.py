@@ -6,7 +6,7 @@ Call it inside a transaction, so that a question to the instructor changes nothi
 from collections import Counter
 from dataclasses import replace
 
-from ...common.errors import CourseError, Question
+from ...errors import CourseError, Question
 from ..assessment.notebooks import OtherEdition, OtherHomework, Reader
 from ..gradebook.record import Record
 from ..gradebook.store import Arrival, Gradebook

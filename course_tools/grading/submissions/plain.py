@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from dataclasses import replace
 
-from ...common.errors import Question
+from ...errors import Question
 from ..roster.students import Student, words
 from .lms import Claim, Claims, Member
 

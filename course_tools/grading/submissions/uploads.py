@@ -12,7 +12,7 @@ from functools import cached_property, lru_cache, partial
 from pathlib import Path, PurePosixPath, PureWindowsPath
 from typing import Self
 
-from ...common.errors import CourseError
+from ...errors import CourseError
 
 MAX_DOWNLOAD_MB, MAX_ENTRIES = 2000, 20_000
 MAX_FILE_MB = 50

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import pytest
 
-from course_tools.common.errors import CourseError
+from course_tools.errors import CourseError
 from course_tools.grading import folder
 from course_tools.grading.marking import actions
 from support.classes import grades

@@ -10,9 +10,9 @@ import pytest
 from bs4 import BeautifulSoup
 
 from course_lib import load
-from course_tools.common import catalogue
-from course_tools.execution import sandbox
-from course_tools.sets import source
+from course_tools.homework import source
+from course_tools.notebooks import catalogue
+from course_tools.sandbox import confinement
 from support.classes import (
     code,
     course,
@@ -190,7 +190,7 @@ def run(tmp_path_factory):
         "typist_115_text.html": "<p>My computer broke.</p>",
     }
     out, download = folder / "marks", write_zip(folder / "class.zip", members)
-    options = ["--unconfined"] if sandbox.why_unavailable() else []
+    options = ["--unconfined"] if confinement.why_unavailable() else []
     done = course("grade", "hw05", download, "--out", out, *options)
     rows = {int(row["lms_id"]): row for row in grades(out)}
 

@@ -10,12 +10,12 @@ from pathlib import Path
 
 import pytest
 
-from course_tools.common.errors import CourseError
-from course_tools.execution.records import RunAborted
+from course_tools.errors import CourseError
 from course_tools.grading import folder, grade
 from course_tools.grading import runs as running
 from course_tools.grading.assessment.assess import Assessor
-from course_tools.sets import source
+from course_tools.homework import source
+from course_tools.sandbox.records import RunAborted
 from support.classes import COURSE, code, filled_in, grades, insert_before, replace
 from support.gradebooks import feedback, give, record, type_marks
 

@@ -6,7 +6,7 @@ import pytest
 
 from course_tools import cli
 from course_tools.grading import grade
-from course_tools.sets import source
+from course_tools.homework import source
 from support import platforms
 from support.classes import filled_in, grades, quiz_source, replace, write_zip
 from support.gradebooks import decide, give, type_marks

@@ -5,16 +5,16 @@ import base64
 import pytest
 
 from course_lib.homework.answers import Answer
-from course_tools.common import catalogue
-from course_tools.execution.records import Output, Run, RunAborted
 from course_tools.grading.assessment import beside
 from course_tools.grading.assessment.assess import Assessor
 from course_tools.grading.assessment.notebooks import Reader
 from course_tools.grading.results import Assessment, CellError, Piece
 from course_tools.grading.submissions.uploads import Upload
-from course_tools.sets import source
-from course_tools.sets.cells import PLACEHOLDER
-from course_tools.sets.editions import edition
+from course_tools.homework import source
+from course_tools.homework.cells import PLACEHOLDER
+from course_tools.homework.editions import edition
+from course_tools.notebooks import catalogue
+from course_tools.sandbox.records import Output, Run, RunAborted
 from support.classes import (
     as_bytes,
     code,

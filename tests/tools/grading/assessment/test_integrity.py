@@ -5,12 +5,12 @@ from pathlib import Path
 
 import pytest
 
-from course_tools.common import catalogue
 from course_tools.grading.assessment.integrity import notes
 from course_tools.grading.results import Piece, Result
 from course_tools.grading.roster.students import Student
-from course_tools.sets import source
-from course_tools.sets.cells import Role, released
+from course_tools.homework import source
+from course_tools.homework.cells import Role, released
+from course_tools.notebooks import catalogue
 
 HW05 = source.load(catalogue.find("hw05", catalogue.homework()))
 

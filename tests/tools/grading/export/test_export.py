@@ -6,7 +6,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from course_tools.common.errors import CourseError
+from course_tools.errors import CourseError
 from course_tools.grading.export import upload
 from course_tools.grading.submissions import download, uploads
 from support.classes import write_zip

@@ -8,12 +8,12 @@ from pathlib import Path
 import pytest
 from bs4 import BeautifulSoup
 
-from course_tools.common.errors import CourseError
+from course_tools.errors import CourseError
 from course_tools.grading import folder
 from course_tools.grading.reports import files as reports
 from course_tools.grading.reports import rendering
 from course_tools.grading.results import CellError, Piece
-from course_tools.typeset.mathjax import Typesetter
+from course_tools.render.mathjax import Typesetter
 from support.gradebooks import (
     QUIZ,
     decide,

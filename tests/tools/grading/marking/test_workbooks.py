@@ -6,7 +6,7 @@ import shutil
 import openpyxl
 import pytest
 
-from course_tools.common.errors import CourseError
+from course_tools.errors import CourseError
 from course_tools.grading import folder
 from support.gradebooks import (
     edit_workbook,

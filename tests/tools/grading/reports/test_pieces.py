@@ -7,7 +7,7 @@ from bs4 import BeautifulSoup
 from course_tools.grading.gradebook.summary import fingerprint
 from course_tools.grading.reports.pieces import as_html, stylesheet
 from course_tools.grading.results import Piece
-from course_tools.typeset.markdown import Budget
+from course_tools.render.markdown import Budget
 
 CIRCLE = '<circle cx="5" cy="5" r="4"/>'
 ACTIVE = [

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 import pytest
 
-from course_tools.common.errors import CourseError, Question
+from course_tools.errors import CourseError, Question
 from course_tools.grading.submissions.download import read
 from course_tools.grading.submissions.uploads import Unusable, listed
 from support.classes import write_zip, zipped

@@ -5,7 +5,7 @@ import dataclasses
 import pytest
 
 from course_tools.grading import runs
-from course_tools.sets.editions import edition
+from course_tools.homework.editions import edition
 from support.classes import code, filled_in, insert_before, position, replace
 from support.gradebooks import decide, feedback, give, record
 from support.instructor import moodle, quiz, reworded, work

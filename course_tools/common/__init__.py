@@ -1,1 +1,0 @@
-"""What every command needs: errors, safe writes, notebooks and the course's plan."""

@@ -1,0 +1,154 @@
+"""Read a homework's source notebook: its questions, its key and its mistakes of form."""
+
+import json
+import keyword
+import re
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import NoReturn
+
+from nbformat import NotebookNode
+from pydantic import TypeAdapter
+
+from course_lib.homework.key import RECORD, Record
+from course_lib.homework.questions import Question, Written
+
+from ..errors import CourseError
+from ..notebooks import catalogue, notebook, pairs
+from . import blocks
+
+HEADING = re.compile(r"^(#+) Question `([^`\n]*)`:? *(.*)$", re.M)
+COMMENT = re.compile(r"<!--.*?-->", re.S)
+_RECORD = TypeAdapter(Record)
+
+#: The self-checks and the columns of grades.csv have taken these names.
+RESERVED = {"check", "key", "progress", "start", "student", "lms_id", "score", "status"}
+RESERVED |= {"max_score", "total", "max_total", "to_mark", "late", "file", "notes"}
+
+
+@dataclass
+class Homework:
+    """`names` lists every question in order. `keyed` maps a cell to those it declares."""
+
+    path: Path
+    nb: NotebookNode
+    names: list[str]
+    questions: dict[str, Question] = field(default_factory=dict)
+    written: dict[str, Written] = field(default_factory=dict)
+    keyed: dict[int, list[str]] = field(default_factory=dict)
+    files: dict[str, bytes] = field(default_factory=dict)
+
+    @property
+    def name(self) -> str:
+        return self.path.stem
+
+    @property
+    def max_score(self) -> float:
+        return float(sum(question.points for question in self.questions.values()))
+
+    @property
+    def max_written(self) -> float:
+        return float(sum(question.points for question in self.written.values()))
+
+    def points(self, name: str) -> float:
+        return float((self.questions.get(name) or self.written[name]).points)
+
+
+def is_homework(nb: NotebookNode) -> bool:
+    """Whether a notebook has anything that looks like a solution marker."""
+    marker = re.compile(r"#\s*(begin|end|start)[ _]+(solu|key\b)", re.I)
+    return any(marker.search(cell.source) for cell in nb.cells)
+
+
+def load(path: Path) -> Homework:
+    """Check a source and take its key.
+
+    The course's own sets keep the key in their saved outputs. Any other set is run
+    afresh, because the data files beside it may have changed.
+    """
+    headings, model_answers = _read_form(path, pairs.latest_source(path))
+    nb = pairs.current(path, rerun=not catalogue.is_shipped(path))
+    homework = Homework(path, nb, list(headings))
+    for index, cell in enumerate(nb.cells):
+        for output in cell.get("outputs", []):
+            if RECORD in output.get("metadata", {}):
+                record = _RECORD.validate_python(json.loads(output.metadata[RECORD]))
+                _add_record(homework, index, record)
+
+    for name, index in headings.items():
+        if name not in homework.questions | homework.written:
+            _stop(path, nb, index, f"no key.question or key.written declares {name!r}.")
+        if name in homework.written:
+            if name not in model_answers:
+                problem = f"{name!r} needs a model answer: a Markdown SOLUTION block."
+                _stop(path, nb, index, problem)
+            model = COMMENT.sub("", model_answers[name]).strip()
+            homework.written[name] = replace(homework.written[name], model_answer=model)
+    if not headings:
+        raise CourseError(
+            f"{path.name} has no questions. Start each one with a Markdown heading "
+            "such as: ### Question `ld50`: The median lethal dose"
+        )
+    return homework
+
+
+def _read_form(path: Path, nb: NotebookNode) -> tuple[dict[str, int], dict[str, str]]:
+    """Return the cell of each question's heading, and the model answers."""
+    headings: dict[str, int] = {}
+    model_answers: dict[str, str] = {}
+    name = ""
+    for index, cell in enumerate(nb.cells):
+        try:
+            parts = blocks.split(cell.source)
+        except ValueError as error:
+            _stop(path, nb, index, str(error))
+        for block in parts:
+            if cell.cell_type == "code":
+                if block.kind != "key" and re.search(
+                    r"\bkey\.(question|written|files)\(|homework(\.| import )key",
+                    block.text,
+                ):
+                    _stop(path, nb, index, "the key is used outside a KEY block.")
+            elif block.kind == "solution":
+                model_answers[name] = f"{model_answers.get(name, '')}\n{block.text}"
+            elif block.kind == "given":
+                for heading in HEADING.finditer(block.text):
+                    name = heading[2]
+                    if problem := _naming_problem(name, headings, index):
+                        _stop(path, nb, index, problem)
+                    headings[name] = index
+    return headings, model_answers
+
+
+def _naming_problem(name: str, headings: dict[str, int], index: int) -> str | None:
+    if name in headings:
+        return f"the question name {name!r} is repeated."
+    if not name.isidentifier() or keyword.iskeyword(name) or name in RESERVED:
+        return f"{name!r} cannot name a question. Use another Python variable name."
+    if index in headings.values():
+        return "two questions start in this cell. Give each a cell of its own."
+    return None
+
+
+def _add_record(homework: Homework, index: int, record: Record) -> None:
+    path, nb = homework.path, homework.nb
+    for name in record.files:
+        if Path(name).name != name or not (path.parent / name).is_file():
+            _stop(path, nb, index, f"there is no file {name!r} beside the source.")
+        homework.files[name] = (path.parent / name).read_bytes()
+    if not (declared := record.question or record.written):
+        return
+    name = declared.name
+    if name in homework.questions | homework.written:
+        _stop(path, nb, index, f"the question name {name!r} is repeated.")
+    if name not in homework.names:
+        _stop(path, nb, index, f"there is no heading ### Question `{name}`.")
+    homework.keyed.setdefault(index, []).append(name)
+    if isinstance(declared, Written):
+        homework.written[name] = declared
+    else:
+        homework.questions[name] = declared
+
+
+def _stop(path: Path, nb: NotebookNode, index: int, problem: str) -> NoReturn:
+    raise CourseError(f"{notebook.name_cell(path, nb, index)}: {problem}")

@@ -1,0 +1,1 @@
+"""Notebooks themselves: reading, pairs, running, links and the numbers in prose."""

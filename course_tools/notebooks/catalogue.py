@@ -1,0 +1,67 @@
+"""The notebooks that the course ships, and how a name or a path finds a notebook."""
+
+import tomllib
+from collections.abc import Sequence
+from functools import cache
+from importlib import metadata
+from pathlib import Path
+
+from ..errors import CourseError
+
+
+def _notebooks() -> Path:
+    """Beside the package in a checkout, and under share/ once it is installed."""
+    checkout = Path(__file__).resolve().parents[2] / "notebooks"
+    if (checkout / "course.toml").is_file():
+        return checkout
+    for file in metadata.files("logit-course") or []:
+        if file.match("notebooks/course.toml"):
+            return Path(str(file.locate())).resolve().parent
+    raise CourseError("The course's notebooks are missing. Install it again.")
+
+
+NOTEBOOKS = _notebooks()
+OUTLINE = NOTEBOOKS / "course.toml"
+START, PHRASEBOOK = "00_start_here", "r_to_python"
+
+
+@cache
+def everything() -> list[Path]:
+    """The source of each page, in the order of the course's outline."""
+    outline = tomllib.loads(OUTLINE.read_text(encoding="utf-8"))
+    taught = [page["page"] for week in outline["week"] for page in week["pages"]]
+    sources = {path.stem: path for path in NOTEBOOKS.glob("homework/*.py")}
+    names = [START, *taught, *outline["reference"]]
+    return [sources.get(name, NOTEBOOKS / f"{name}.py") for name in names]
+
+
+def lessons() -> list[Path]:
+    """The start page and the numbered lessons."""
+    return [path for path in everything() if path.stem[0].isdigit()]
+
+
+def homework() -> list[Path]:
+    return [path for path in everything() if path.parent != NOTEBOOKS]
+
+
+def is_shipped(path: Path) -> bool:
+    return path.resolve().with_suffix(".py") in everything()
+
+
+def find(name: str, among: Sequence[Path], folder: Path = Path()) -> Path:
+    """A name such as hw05 or 05_budworm (05 will do), or a path from `folder`."""
+    path = folder / Path(name).expanduser()
+    if path.suffix in (".py", ".ipynb"):
+        if not path.is_file():
+            raise CourseError(f"There is no file {path}.")
+        return path
+    for known in among:
+        if name == known.stem:
+            return known
+    for known in among:
+        if name.zfill(2) == known.stem.split("_")[0]:
+            return known
+    raise CourseError(
+        f"Nothing is called {name!r}. Give the path of a .py or .ipynb file, or one "
+        f"of: {', '.join(known.stem for known in among)}."
+    )

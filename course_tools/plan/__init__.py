@@ -1,0 +1,1 @@
+"""Plans, and the materials that they name, made ready for students."""

@@ -1,0 +1,255 @@
+"""A plan: a title, and a selection and order of notebooks, by week or by part.
+
+The course's own outline, notebooks/course.toml, is a plan too. Another plan takes from
+it each lesson's number and needs, so that "lesson 4" means the same on every page.
+"""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from functools import cache
+from pathlib import Path
+
+from ..errors import CourseError
+from ..notebooks.catalogue import NOTEBOOKS, OUTLINE, everything, find
+from . import plan_file
+from .plan_file import PageTable, SectionTable
+
+#: Plans that the course ships, which `--plan` takes by name.
+READY_MADE = NOTEBOOKS / "plans"
+#: The site's own pages have these names.
+_RESERVED = {"index", "search", "running"}
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One notebook of a plan. `needs` and `replaces` hold the names of pages."""
+
+    path: Path
+    number: int | None = None
+    needs: tuple[str, ...] = ()
+    question: str = ""
+    replaces: str = ""
+    files: tuple[Path, ...] = ()
+    checks: bool = True
+
+    @property
+    def name(self) -> str:
+        return self.path.stem
+
+    @property
+    def names(self) -> set[str]:
+        """The names that it answers to, in a link or among another page's needs."""
+        return {self.name, self.replaces or self.name}
+
+    @property
+    def is_own(self) -> bool:
+        return not self.path.resolve().is_relative_to(NOTEBOOKS)
+
+
+@dataclass(frozen=True)
+class Section:
+    title: str
+    entries: tuple[Entry, ...]
+    files: tuple[Path, ...] = ()
+
+
+@dataclass(frozen=True)
+class Plan:
+    """`address` is that of its site, and ends in a slash, or is empty."""
+
+    title: str
+    summary: str = ""
+    address: str = ""
+    start: Entry | None = None
+    sections: tuple[Section, ...] = ()
+    reference: tuple[Entry, ...] = ()
+    files: tuple[Path, ...] = ()
+    checks: bool = True
+    path: Path = field(default=OUTLINE, compare=False)
+
+    @property
+    def taught(self) -> list[Entry]:
+        """The pages of its weeks or parts, in order."""
+        return [entry for section in self.sections for entry in section.entries]
+
+    @property
+    def entries(self) -> list[Entry]:
+        start = [self.start] if self.start else []
+        return [*start, *self.taught, *self.reference]
+
+    @property
+    def listed_files(self) -> list[Path]:
+        """The files that it lists for the whole unit or for a week."""
+        return [*self.files, *(file for s in self.sections for file in s.files)]
+
+    def select(self, names: Iterable[str]) -> list[Entry]:
+        """The entries that a command line names, or all of them if it names none."""
+        chosen: list[Entry] = []
+        for entry in map(self.entry, names):
+            if not any(_same(entry.path, other.path) for other in chosen):
+                chosen.append(entry)
+        _refuse_clashes(chosen)
+        return chosen or self.entries
+
+    def entry(self, name: str) -> Entry:
+        """The entry for a name or a path. One outside the plan gets a plain entry."""
+        path = find(name, [entry.path for entry in [*self.entries, *course().entries]])
+        by_name = Path(name).suffix not in (".py", ".ipynb")
+        for entry in self.entries:
+            if _same(entry.path, path) or (by_name and path.stem in entry.names):
+                return entry
+        for entry in course().entries:
+            if _same(entry.path, path):
+                return replace(entry, checks=self.checks)
+        return Entry(path, checks=self.checks)
+
+    def warnings(self) -> list[str]:
+        """What to tell an instructor whose order leaves a page without its needs."""
+        told = []
+        for position, entry in enumerate(self.taught):
+            before = {name for e in self.taught[:position] for name in e.names}
+            after = {name for e in self.taught[position:] for name in e.names}
+            unmet = [need for need in entry.needs if need not in before]
+            if later := ", ".join(need for need in unmet if need in after):
+                told.append(f"{entry.name} comes before {later}, which it needs.")
+            if absent := ", ".join(need for need in unmet if need not in after):
+                told.append(f"{entry.name} needs {absent}, which the plan leaves out.")
+        return [f"{self.path.name}: {line}" for line in told]
+
+
+@cache
+def course() -> Plan:
+    return _Reader(OUTLINE, Plan(""), everything()).plan()
+
+
+def load(path: Path | None) -> Plan:
+    """The plan in a file, a ready-made one by its name, or else the course's outline."""
+    if path is None or path.resolve() == OUTLINE:
+        return course()
+    ready_made = {file.stem: file for file in sorted(READY_MADE.glob("*.toml"))}
+    if not path.is_file():
+        if str(path) not in ready_made:
+            others = f" The course has: {', '.join(ready_made)}." if ready_made else ""
+            raise CourseError(f"There is no plan {path}.{others}")
+        path = ready_made[str(path)]
+    return _Reader(path, course(), [entry.path for entry in course().entries]).plan()
+
+
+class _Reader:
+    """Finds what a file names. `base` supplies whatever the file does not say."""
+
+    def __init__(self, path: Path, base: Plan, shipped: list[Path]) -> None:
+        self._path, self._file = path, plan_file.read(path)
+        self._base, self._shipped = base, shipped
+        self._known = {entry.name: entry for entry in base.entries}
+
+    def plan(self) -> Plan:
+        try:
+            plan = self._plan()
+            _refuse_clashes(plan.entries)
+        except CourseError as error:
+            raise CourseError(f"{self._path}: {error}") from None
+        return plan
+
+    def _plan(self) -> Plan:
+        file, base = self._file, self._base
+        if bool(file.week) == bool(file.part):
+            raise CourseError(
+                "list the pages under either [[week]] or [[part]] tables."
+            )
+        sections = tuple(self._sections())
+        taught = {name for s in sections for entry in s.entries for name in entry.names}
+        if file.start is None:
+            start = base.start if base.start and base.start.name not in taught else None
+        else:
+            start = self._entry(PageTable(page=file.start)) if file.start else None
+        if file.reference is None:
+            reference = [entry for entry in base.reference if entry.name not in taught]
+        else:
+            reference = [self._entry(PageTable(page=name)) for name in file.reference]
+        return Plan(
+            title=file.title,
+            summary=file.summary,
+            address=_address(file.address),
+            start=start,
+            sections=sections,
+            reference=tuple(reference),
+            files=self._files(file.files),
+            checks=file.checks is not False,
+            path=self._path,
+        )
+
+    def _sections(self) -> Iterator[Section]:
+        number = 0
+        for table in self._file.week or self._file.part:
+            number = number + 1 if table.number is None else table.number
+            title = table.title or f"Part {number}"
+            if self._file.week:
+                title = f"Week {number}" + (f". {table.title}" if table.title else "")
+            entries = tuple(self._entry(page, table) for page in table.pages)
+            yield Section(title, entries, self._files(table.files))
+
+    def _entry(self, page: PageTable, section: SectionTable | None = None) -> Entry:
+        path = find(page.page, self._shipped, self._path.parent)
+        original = (
+            find(page.replaces, self._shipped).stem if page.replaces else path.stem
+        )
+        known = self._known.get(original, Entry(path))
+        if page.number is not None and known.number not in (None, page.number):
+            raise CourseError(
+                f"{path.stem} is lesson {known.number} wherever it comes, because other "
+                "pages cite it so. Remove its number."
+            )
+        # The page has the last word, then its week, then the whole plan.
+        said = [page.checks, section.checks if section else None, self._file.checks]
+        return Entry(
+            path=path,
+            number=known.number if page.number is None else page.number,
+            needs=known.needs if page.needs is None else self._needs(page.needs),
+            question=known.question if page.question is None else page.question,
+            replaces=original if original in self._known else "",
+            files=self._files(page.files),
+            checks=next((checks for checks in said if checks is not None), True),
+        )
+
+    def _needs(self, names: list[str]) -> tuple[str, ...]:
+        return tuple(
+            find(name, self._shipped, self._path.parent).stem for name in names
+        )
+
+    def _files(self, names: list[str]) -> tuple[Path, ...]:
+        paths = tuple(self._path.parent / Path(name).expanduser() for name in names)
+        for path in paths:
+            if not path.is_file():
+                raise CourseError(f"There is no file {path}. List each file by name.")
+        return paths
+
+
+def _address(text: str) -> str:
+    """It goes into a line of code, so only the plain characters of an address pass."""
+    if text and not re.fullmatch(r"https?://[\w.:-]+(/[\w.~%/@+-]*)?", text, re.A):
+        raise CourseError(
+            f"address is {text!r}. Write the site's folder as in "
+            "https://example.org/stat301/, with %20 for a space."
+        )
+    return text and text.removesuffix("index.html").rstrip("/") + "/"
+
+
+def _same(one: Path, other: Path) -> bool:
+    """Whether they are one notebook, or the two halves of a pair."""
+    return one.resolve().with_suffix("") == other.resolve().with_suffix("")
+
+
+def _refuse_clashes(entries: list[Entry]) -> None:
+    seen: dict[str, Entry] = {}
+    for entry in entries:
+        name = entry.name.casefold()
+        first = seen.setdefault(name, entry)
+        if first is not entry and _same(first.path, entry.path):
+            raise CourseError(f"{entry.name} is listed twice.")
+        if first is not entry or name in _RESERVED or name.endswith(".slides"):
+            own = entry if entry.is_own else first
+            raise CourseError(
+                f"Two pages would be called {entry.name}.html. Rename {own.path}."
+            )
