@@ -5,7 +5,7 @@ class CourseError(ValueError):
     """Something that the user can mend. The message says what, and how."""
 
 
-class Question(CourseError):
+class NeedsAnswer(CourseError):
     """The command changed nothing, and needs a word from the user to go on.
 
     `ways` maps each possible case to the options that it adds to the same command.

@@ -21,7 +21,7 @@ RECORD = "course_key"
 
 
 @dataclass(frozen=True)
-class Record:
+class Declaration:
     """What one call declares: a question of either kind, or some files."""
 
     question: Question | None = None
@@ -82,19 +82,19 @@ def question(
     made = Question(name, points, hint, rtol, atol, exact, function, cases, hidden)
     _verify(made, sys._getframe(1).f_globals.get(name), mistakes)
     made = replace(made, asks=_asks(made, truth=dtype == "b"))
-    _emit(f"✓ {name}: the solution passes its check.", Record(question=made))
+    _emit(f"✓ {name}: the solution passes its check.", Declaration(question=made))
 
 
 def written(name: str, *, rubric: Mapping[str, float]) -> None:
     """Declare a question for the instructor to mark: points for each thing it says."""
     _check_points(name, list(rubric.values()))
-    record = Record(written=Written(name, list(rubric.items())))
+    record = Declaration(written=Written(name, list(rubric.items())))
     _emit(f"✎ {name}: marked by the instructor.", record)
 
 
 def files(*names: str) -> None:
     """Declare data files beside the source, which students and grading both need."""
-    _emit(f"Issued with: {', '.join(names)}", Record(files=names))
+    _emit(f"Issued with: {', '.join(names)}", Declaration(files=names))
 
 
 def _case(
@@ -152,7 +152,7 @@ def _check_points(name: str, points: list[float]) -> None:
         raise ValueError(f"{name}: points must be numbers above zero; got {points}.")
 
 
-def _emit(note: str, record: Record) -> None:
+def _emit(note: str, record: Declaration) -> None:
     # As text, because a notebook's own JSON has no way to write an infinite answer.
     metadata = {RECORD: json.dumps(asdict(record))}
     display({"text/plain": note}, metadata=metadata, raw=True)

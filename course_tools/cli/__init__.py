@@ -8,7 +8,7 @@ import sys
 
 import click
 
-from ..errors import CourseError, Question
+from ..errors import CourseError, NeedsAnswer
 from . import export, marks, pages, sets, slides, study
 from .shared import say
 
@@ -54,7 +54,7 @@ def main(argv: list[str] | None = None) -> int:
         problem, status = f"{error.format_message()} See {command} --help.", 2
     except click.Abort:
         problem, status = "stopped. Run the same command to go on.", 130
-    except Question as error:
+    except NeedsAnswer as error:
         problem, ways = f"{error} Nothing was changed.", error.ways
     except CourseError as error:
         problem = str(error)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from ..errors import CourseError, Question
+from ..errors import CourseError, NeedsAnswer
 from ..files import digest
 from ..homework.editions import edition
 from ..homework.rehearse import prove
@@ -92,7 +92,7 @@ def _take_key(
             f"{out} holds the marks for {name}. Give {assignment.name} another --out."
         )
     if book.students() and own not in editions and not migrations.knows(book, homework):
-        raise Question(
+        raise NeedsAnswer(
             f"{out} holds the marks for another edition of {name}: this source has other "
             "wording, given code or data. If it is another set, give it another --out.",
             {"If its key is right for the work in this folder": ["--same-set", own]},

@@ -14,7 +14,7 @@ from ..sandbox.runner import Runner
 from .assessment.assess import Assessor
 from .assessment.notebooks import Reader
 from .gradebook import store
-from .gradebook.record import Record
+from .gradebook.record import StudentRecord
 from .gradebook.summary import Summary, summarise
 
 
@@ -61,10 +61,10 @@ class Runs:
                 raise
         return sorted(self._kept), failures
 
-    def _conditions(self, record: Record) -> str:
+    def _conditions(self, record: StudentRecord) -> str:
         return f"{terms(self._key, self._limits, record.due.files)} {self.software}"
 
-    def _run(self, record: Record) -> str:
+    def _run(self, record: StudentRecord) -> str:
         """Each result is stored as soon as it is known."""
         due, label = record.due, record.student.label
         with store.connect(self._folder) as book:

@@ -8,7 +8,7 @@ _MARKER = re.compile(r"\s*#+\s*(BEGIN|END)[ _]+(SOLUTION|KEY)S?[\s#]*", re.I)
 _NEAR_MISS = re.compile(r"#\s*(?:(?:BEGIN|END)\b|(?i:(?:begin|end|start)[ _]+solu))")
 
 
-class Block(NamedTuple):
+class Segment(NamedTuple):
     """`kind` is "given" for text outside the markers, or "solution" or "key"."""
 
     kind: str
@@ -16,9 +16,9 @@ class Block(NamedTuple):
     indent: str
 
 
-def split(source: str) -> list[Block]:
+def split(source: str) -> list[Segment]:
     """Raises ValueError if the markers do not pair up."""
-    blocks: list[Block] = []
+    blocks: list[Segment] = []
     kind, indent = "given", ""
     lines: list[str] = []
     for line in source.split("\n"):
@@ -36,11 +36,11 @@ def split(source: str) -> list[Block]:
             where = "with no BEGIN" if kind == "given" else f"inside a {kind} block"
             raise ValueError(f"unbalanced markers: {line.strip()!r} comes {where}.")
         if lines or not begins:
-            blocks.append(Block(kind, "\n".join(lines), indent))
+            blocks.append(Segment(kind, "\n".join(lines), indent))
         kind, lines = named if begins else "given", []
         indent = line[: len(line) - len(line.lstrip())]
     if kind != "given":
         raise ValueError(f"unbalanced markers: BEGIN {kind.upper()} has no END.")
     if lines:
-        blocks.append(Block("given", "\n".join(lines), ""))
+        blocks.append(Segment("given", "\n".join(lines), ""))
     return blocks

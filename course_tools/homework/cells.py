@@ -90,7 +90,7 @@ def released(homework: Homework, *, solutions: bool) -> list[ReleasedCell]:
 
 
 def _code(
-    homework: Homework, index: int, split: list[blocks.Block], solutions: bool
+    homework: Homework, index: int, split: list[blocks.Segment], solutions: bool
 ) -> list[Part]:
     parts = []
     for block in split:
@@ -107,7 +107,7 @@ def _code(
     return parts
 
 
-def _stub(homework: Homework, solution: blocks.Block) -> str:
+def _stub(homework: Homework, solution: blocks.Segment) -> str:
     """What stands in for a solution: a blank for each answer that it sets."""
     try:
         nodes = list(ast.walk(ast.parse(textwrap.dedent(solution.text))))
@@ -132,7 +132,7 @@ def _stub(homework: Homework, solution: blocks.Block) -> str:
 
 
 def _markdown(
-    homework: Homework, name: str, split: list[blocks.Block], solutions: bool
+    homework: Homework, name: str, split: list[blocks.Segment], solutions: bool
 ) -> list[Part]:
     def number(heading: re.Match[str]) -> str:
         points = homework.points(name)

@@ -10,7 +10,7 @@ from typing import NoReturn
 from nbformat import NotebookNode
 from pydantic import TypeAdapter
 
-from course_lib.homework.key import RECORD, Record
+from course_lib.homework.key import RECORD, Declaration
 from course_lib.homework.questions import Question, Written
 
 from ..errors import CourseError
@@ -19,7 +19,7 @@ from . import blocks
 
 HEADING = re.compile(r"^(#+) Question `([^`\n]*)`:? *(.*)$", re.M)
 COMMENT = re.compile(r"<!--.*?-->", re.S)
-_RECORD = TypeAdapter(Record)
+_RECORD = TypeAdapter(Declaration)
 
 #: The self-checks and the columns of grades.csv have taken these names.
 RESERVED = {"check", "key", "progress", "start", "student", "lms_id", "score", "status"}
@@ -130,7 +130,7 @@ def _naming_problem(name: str, headings: dict[str, int], index: int) -> str | No
     return None
 
 
-def _add_record(homework: Homework, index: int, record: Record) -> None:
+def _add_record(homework: Homework, index: int, record: Declaration) -> None:
     path, nb = homework.path, homework.nb
     for name in record.files:
         if Path(name).name != name or not (path.parent / name).is_file():

@@ -13,7 +13,7 @@ from ..notebooks import links, notebook
 from ..notebooks.prose import MARKER
 from . import colab
 from .material import Material, refuse_solutions
-from .plan import Entry, Plan
+from .plan import Plan, PlannedPage
 
 
 @dataclass
@@ -62,7 +62,7 @@ def listed_name(file: Path, plan: Plan) -> str:
     return f"files/{file.name}"
 
 
-def _plain_place(entry: Entry) -> str:
+def _plain_place(entry: PlannedPage) -> str:
     is_set = not entry.is_own and entry.path.parent.name == "homework"
     return f"homework/{entry.name}.ipynb" if is_set else f"{entry.name}.ipynb"
 

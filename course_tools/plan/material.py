@@ -12,14 +12,14 @@ from ..homework import release, source
 from ..homework.rehearse import rehearse_if_private
 from ..notebooks import links, notebook, own, pairs
 from . import solutions
-from .plan import Entry, Plan
+from .plan import Plan, PlannedPage
 
 
 @dataclass
 class Material:
     """`nb` has its outputs and, in a homework, its solutions. `files` go to students."""
 
-    entry: Entry
+    entry: PlannedPage
     nb: NotebookNode
     homework: source.Homework | None = None
     files: list[Path] = field(default_factory=list)
@@ -35,7 +35,7 @@ class Material:
         return notebook.assemble(self.nb.cells)
 
 
-def load(entry: Entry, plan: Plan, *, run: bool = True) -> Material:
+def load(entry: PlannedPage, plan: Plan, *, run: bool = True) -> Material:
     """Without `run`, an instructor's lesson keeps the outputs that it was saved with."""
     path, read = entry.path, list[Path]()
     shipped_copy = path.with_suffix(".ipynb")

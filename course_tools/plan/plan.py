@@ -22,7 +22,7 @@ _RESERVED = {"index", "search", "running"}
 
 
 @dataclass(frozen=True)
-class Entry:
+class PlannedPage:
     """One notebook of a plan. `needs` and `replaces` hold the names of pages."""
 
     path: Path
@@ -50,7 +50,7 @@ class Entry:
 @dataclass(frozen=True)
 class Section:
     title: str
-    entries: tuple[Entry, ...]
+    entries: tuple[PlannedPage, ...]
     files: tuple[Path, ...] = ()
 
 
@@ -61,20 +61,20 @@ class Plan:
     title: str
     summary: str = ""
     address: str = ""
-    start: Entry | None = None
+    start: PlannedPage | None = None
     sections: tuple[Section, ...] = ()
-    reference: tuple[Entry, ...] = ()
+    reference: tuple[PlannedPage, ...] = ()
     files: tuple[Path, ...] = ()
     checks: bool = True
     path: Path = field(default=OUTLINE, compare=False)
 
     @property
-    def taught(self) -> list[Entry]:
+    def taught(self) -> list[PlannedPage]:
         """The pages of its weeks or parts, in order."""
         return [entry for section in self.sections for entry in section.entries]
 
     @property
-    def entries(self) -> list[Entry]:
+    def entries(self) -> list[PlannedPage]:
         start = [self.start] if self.start else []
         return [*start, *self.taught, *self.reference]
 
@@ -83,16 +83,16 @@ class Plan:
         """The files that it lists for the whole unit or for a week."""
         return [*self.files, *(file for s in self.sections for file in s.files)]
 
-    def select(self, names: Iterable[str]) -> list[Entry]:
+    def select(self, names: Iterable[str]) -> list[PlannedPage]:
         """The entries that a command line names, or all of them if it names none."""
-        chosen: list[Entry] = []
+        chosen: list[PlannedPage] = []
         for entry in map(self.entry, names):
             if not any(_same(entry.path, other.path) for other in chosen):
                 chosen.append(entry)
         _refuse_clashes(chosen)
         return chosen or self.entries
 
-    def entry(self, name: str) -> Entry:
+    def entry(self, name: str) -> PlannedPage:
         """The entry for a name or a path. One outside the plan gets a plain entry."""
         path = find(name, [entry.path for entry in [*self.entries, *course().entries]])
         by_name = Path(name).suffix not in (".py", ".ipynb")
@@ -102,7 +102,7 @@ class Plan:
         for entry in course().entries:
             if _same(entry.path, path):
                 return replace(entry, checks=self.checks)
-        return Entry(path, checks=self.checks)
+        return PlannedPage(path, checks=self.checks)
 
     def warnings(self) -> list[str]:
         """What to tell an instructor whose order leaves a page without its needs."""
@@ -190,12 +190,14 @@ class _Reader:
             entries = tuple(self._entry(page, table) for page in table.pages)
             yield Section(title, entries, self._files(table.files))
 
-    def _entry(self, page: PageTable, section: SectionTable | None = None) -> Entry:
+    def _entry(
+        self, page: PageTable, section: SectionTable | None = None
+    ) -> PlannedPage:
         path = find(page.page, self._shipped, self._path.parent)
         original = (
             find(page.replaces, self._shipped).stem if page.replaces else path.stem
         )
-        known = self._known.get(original, Entry(path))
+        known = self._known.get(original, PlannedPage(path))
         if page.number is not None and known.number not in (None, page.number):
             raise CourseError(
                 f"{path.stem} is lesson {known.number} wherever it comes, because other "
@@ -203,7 +205,7 @@ class _Reader:
             )
         # The page has the last word, then its week, then the whole plan.
         said = [page.checks, section.checks if section else None, self._file.checks]
-        return Entry(
+        return PlannedPage(
             path=path,
             number=known.number if page.number is None else page.number,
             needs=known.needs if page.needs is None else self._needs(page.needs),
@@ -241,8 +243,8 @@ def _same(one: Path, other: Path) -> bool:
     return one.resolve().with_suffix("") == other.resolve().with_suffix("")
 
 
-def _refuse_clashes(entries: list[Entry]) -> None:
-    seen: dict[str, Entry] = {}
+def _refuse_clashes(entries: list[PlannedPage]) -> None:
+    seen: dict[str, PlannedPage] = {}
     for entry in entries:
         name = entry.name.casefold()
         first = seen.setdefault(name, entry)

@@ -40,7 +40,7 @@ class Cell(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Copy:
+class SubmittedCopy:
     """A notebook that is this homework.
 
     is_named  whether its set-up cell says so
@@ -77,7 +77,7 @@ class Reader:
             return reason.with_traceback(None)
         return None
 
-    def read(self, upload: Upload) -> Copy:
+    def read(self, upload: Upload) -> SubmittedCopy:
         cells, stamp = _parse(upload)
         name, questions = self.homework.name, set(self.homework.names)
         found = set_ups(cell.source for cell in cells)
@@ -98,7 +98,7 @@ class Reader:
             if not ours and not questions & (asked or known):
                 problem = OtherHomework if asked else Unusable
                 raise problem(f"{upload.name} has none of {name}'s questions")
-        return Copy(cells, edition, bool(ours), set_up.checked)
+        return SubmittedCopy(cells, edition, bool(ours), set_up.checked)
 
 
 def _parse(upload: Upload) -> tuple[list[Cell], SetUp]:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from ...errors import CourseError
 from ...files import Ledger
-from ..gradebook.record import Record
+from ..gradebook.record import StudentRecord
 from ..gradebook.store import Gradebook
 from ..reports.files import feedback
 from ..roster import lists
@@ -99,7 +99,7 @@ def _marks_file(
 
 
 def _held_back(
-    record: Record,
+    record: StudentRecord,
     rows: list[Student],
     claims: Counter[Student],
     roster: Roster,
@@ -128,7 +128,7 @@ def _held_back(
     return None
 
 
-def _remarks(record: Record, row: Student, table: MarksFile) -> list[str]:
+def _remarks(record: StudentRecord, row: Student, table: MarksFile) -> list[str]:
     mark, remarks = table.mark(row), []
     if not record.student.lms_id:
         remarks.append("Matched by name, having no id")

@@ -4,7 +4,7 @@ The marks as they stood are kept in the gradebook until the changes have been to
 a run that is interrupted and taken up again still lists them all.
 """
 
-from .record import Record
+from .record import StudentRecord
 from .store import Gradebook
 
 
@@ -39,7 +39,9 @@ def report(book: Gradebook) -> list[str]:
     return told + _credit_missed(newcomers, records)
 
 
-def _credit_missed(newcomers: list[Record], records: list[Record]) -> list[str]:
+def _credit_missed(
+    newcomers: list[StudentRecord], records: list[StudentRecord]
+) -> list[str]:
     """A late student may have the very answer for which a group was given credit."""
     credited = {
         (name, record.group(name))
@@ -56,7 +58,7 @@ def _credit_missed(newcomers: list[Record], records: list[Record]) -> list[str]:
     ]
 
 
-def _points(record: Record) -> dict[str, float]:
+def _points(record: StudentRecord) -> dict[str, float]:
     automatic = [record.standings[task.name] for task in record.assignment.automatic]
     points = {standing.task.name: standing.points or 0 for standing in automatic}
     return points | {"adjusted by": record.adjusted_by}

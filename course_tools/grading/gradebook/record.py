@@ -1,6 +1,6 @@
 """How a student stands: their result, with the marks and decisions laid over it.
 
-Every total anywhere comes from `Record.total`.
+Every total anywhere comes from `StudentRecord.total`.
 """
 
 import re
@@ -12,7 +12,7 @@ from course_lib.homework.judge import Verdict
 from ..roster.students import Student
 from .assignment import Assignment, Task
 from .marks import Decision, Mark, Seen, agreed, comments
-from .summary import Notebook, Summary
+from .summary import NotebookSummary, Summary
 
 
 @dataclass(frozen=True)
@@ -67,7 +67,7 @@ class Standing:
 
 
 @dataclass(frozen=True)
-class Record:
+class StudentRecord:
     """`latest` is a submission's id. `late_penalty` is the same for the whole class."""
 
     assignment: Assignment
@@ -98,7 +98,7 @@ class Record:
         return self.submission.summary or Summary(problems=["it has not been run yet"])
 
     @cached_property
-    def notebook(self) -> Notebook | None:
+    def notebook(self) -> NotebookSummary | None:
         notebooks = self.summary.notebooks
         if self.decision.choice:
             file = self.decision.choice[1]

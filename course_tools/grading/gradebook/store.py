@@ -24,7 +24,7 @@ from ..roster.students import Student, words
 from ..submissions.uploads import Unusable, Upload, identity
 from .assignment import Assignment
 from .marks import Decision, Mark, in_force
-from .record import Record, Submission
+from .record import StudentRecord, Submission
 from .summary import Summary
 
 NAME, FORMAT = "gradebook.sqlite", 3
@@ -247,7 +247,7 @@ class Gradebook:
         row = self.db.execute(query, [submission]).fetchone()
         return Assessment.from_json(row[0]) if row else Assessment()
 
-    def result(self, record: Record) -> Result:
+    def result(self, record: StudentRecord) -> Result:
         """The notebook that counts, in full. It is empty if there is none."""
         file = record.notebook.file if record.notebook else ""
         results = self.assessment(record.submission.id).results
@@ -276,7 +276,7 @@ class Gradebook:
         rows = self.db.execute(query, [student])
         return [Decision(), *(_parsed(_DECISION, decision) for (decision,) in rows)]
 
-    def records(self, *, withdrawn: bool = False) -> list[Record]:
+    def records(self, *, withdrawn: bool = False) -> list[StudentRecord]:
         """The class in order of name, with the withdrawn only if they are asked for."""
         submissions: dict[str, dict[int, Submission]] = defaultdict(dict)
         marks: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
@@ -297,7 +297,7 @@ class Gradebook:
             rows = self.db.execute("SELECT * FROM students").fetchall()
         late_penalty = _parsed(_DECISION, decisions.get(ALL_LATE, "{}"))
         records = [
-            Record(
+            StudentRecord(
                 assignment,
                 _parsed(_STUDENT, student),
                 submissions[key],

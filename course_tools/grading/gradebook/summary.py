@@ -18,7 +18,7 @@ _VOLATILE = re.compile(
 
 
 @dataclass(frozen=True)
-class Notebook:
+class NotebookSummary:
     """For each question, `answers` has a digest of the answer.
 
     Students are marked as one where they have the same entry in `groups`.
@@ -39,7 +39,7 @@ class Notebook:
 class Summary:
     """`key` is the digest of the set that graded it, and `size` is its bytes in full."""
 
-    notebooks: list[Notebook] = field(default_factory=list)
+    notebooks: list[NotebookSummary] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
     held: list[str] = field(default_factory=list)
     late: bool = False
@@ -51,7 +51,7 @@ class Summary:
 def summarise(assessment: Assessment, files: str, key: str) -> Summary:
     """`files` is the digest of the student's files."""
     notebooks = [
-        Notebook(
+        NotebookSummary(
             result.file,
             digest(f"{files} {result.file}")[:8],
             result.late,

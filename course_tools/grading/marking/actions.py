@@ -7,7 +7,7 @@ from itertools import pairwise
 from ...errors import CourseError
 from ..gradebook.assignment import Task
 from ..gradebook.marks import Decision, Mark
-from ..gradebook.record import Record
+from ..gradebook.record import StudentRecord
 from ..gradebook.store import Gradebook
 from . import sheet
 
@@ -24,7 +24,7 @@ class Marking:
     ticks: list[str]
 
 
-def state(record: Record, task: Task) -> str:
+def state(record: StudentRecord, task: Task) -> str:
     """Changes with the answer or its mark, so that no one marks what they did not see."""
     standing = record.standings[task.name]
     shown = [
@@ -87,7 +87,7 @@ def decide(book: Gradebook, key: str, form: Mapping[str, str], marker: str) -> N
         book.decide(key, decision)
 
 
-def history(book: Gradebook, record: Record) -> list[tuple[str, str, str]]:
+def history(book: Gradebook, record: StudentRecord) -> list[tuple[str, str, str]]:
     """When, who and what, newest first."""
     key, events = record.student.key, []
     for name in record.marks:

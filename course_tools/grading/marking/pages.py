@@ -22,7 +22,7 @@ from ...errors import CourseError
 from ...files import digest
 from ..gradebook import store
 from ..gradebook.assignment import Task, value_text
-from ..gradebook.record import Record
+from ..gradebook.record import StudentRecord
 from ..reports.rendering import templates
 from ..results import Piece, Result
 from ..submissions.uploads import Unusable
@@ -40,7 +40,7 @@ pages = flask.Blueprint("pages", __name__, static_folder="static")
 
 
 @dataclass
-class Session:
+class Marking:
     """`changed` is called after each save. `trouble` is why the reports lag, if they do."""
 
     folder: Path
@@ -50,7 +50,7 @@ class Session:
     token: str = field(default_factory=lambda: secrets.token_urlsafe(24))
 
 
-def create_app(session: Session) -> flask.Flask:
+def create_app(session: Marking) -> flask.Flask:
     app = flask.Flask(__name__, static_folder=None)
     app.config.update(
         MARKING=session,
@@ -214,7 +214,7 @@ def _render(template: str, **values: Any) -> str:
     )
 
 
-def _without_file_names(record: Record) -> Result:
+def _without_file_names(record: StudentRecord) -> Result:
     """The grader's notes name files, and a file's name may give its student away."""
     result: Result = g.book.result(record)
 
@@ -237,8 +237,8 @@ def _hidden() -> bool:
     return bool(g.book.get("hide_names"))
 
 
-def _records(*, withdrawn: bool = False) -> list[Record]:
-    records: list[Record] = g.book.records(withdrawn=withdrawn)
+def _records(*, withdrawn: bool = False) -> list[StudentRecord]:
+    records: list[StudentRecord] = g.book.records(withdrawn=withdrawn)
     return sorted(records, key=_alias) if _hidden() else records
 
 
@@ -247,17 +247,19 @@ def _task(name: str) -> Task:
     return task
 
 
-def _name(record: Record) -> str:
+def _name(record: StudentRecord) -> str:
     student = record.student
     which = student.lms_id or student.section
     return f"{student.name} ({which})" if which else student.name
 
 
-def _alias(record: Record) -> str:
+def _alias(record: StudentRecord) -> str:
     return f"Student {digest(record.student.key)[:6]}"
 
 
-def _remarks(record: Record, hidden: bool, private: dict[str, list[str]]) -> list[str]:
+def _remarks(
+    record: StudentRecord, hidden: bool, private: dict[str, list[str]]
+) -> list[str]:
     """A file's name may give its student away, and most notes have one."""
     remarks = ["late"] if record.late else []
     if not record.graded:
@@ -277,7 +279,7 @@ def _value_and_code(name: str, group: Group) -> tuple[str, dict[str, Group]]:
     return value, codes
 
 
-def _wrong_before(record: Record, task: Task) -> list[str]:
+def _wrong_before(record: StudentRecord, task: Task) -> list[str]:
     """Where an error that was carried forward may have begun."""
     earlier = [t.name for t in record.assignment.automatic if t.number < task.number]
     return [name for name in earlier if not record.standings[name].earned]

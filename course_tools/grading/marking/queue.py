@@ -5,16 +5,16 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from ..gradebook.assignment import Task
-from ..gradebook.record import Record
+from ..gradebook.record import StudentRecord
 
 #: Students who are marked as one. For a written question, only those who wrote nothing.
-Group = list[Record]
+Group = list[StudentRecord]
 
 
 @dataclass(frozen=True)
 class Queue:
     task: Task
-    records: list[Record]
+    records: list[StudentRecord]
 
     @property
     def students(self) -> int:
@@ -35,7 +35,7 @@ class Queue:
         Students with one answer but different marks stay apart, so that marking a
         group never undoes what was decided for one of them.
         """
-        by_value: dict[tuple[int, str], list[Record]] = defaultdict(list)
+        by_value: dict[tuple[int, str], list[StudentRecord]] = defaultdict(list)
         for record in self.records:
             by_value[self._value(record)].append(record)
         groups: dict[object, Group] = defaultdict(list)
@@ -76,7 +76,7 @@ class Queue:
     def _to_mark(self, group: Group) -> bool:
         return group[0].standing(self.task).to_mark
 
-    def _value(self, record: Record) -> tuple[int, str]:
+    def _value(self, record: StudentRecord) -> tuple[int, str]:
         group = record.group(self.task.name)
         if self.task.written:
             return 0, group

@@ -49,7 +49,7 @@ class NoTable(CourseError):
     """The file is not a workbook of marks."""
 
 
-class Sheet:
+class MarkSheet:
     """The table of marks. Its rows may have been sorted, and columns added."""
 
     def __init__(self, path: Path) -> None:

@@ -12,11 +12,11 @@ from typing import NamedTuple
 from ... import files
 from ...errors import CourseError
 from ..gradebook.marks import Mark, Seen, agreed, comments, in_force
-from ..gradebook.record import Record
+from ..gradebook.record import StudentRecord
 from ..gradebook.store import Gradebook
 from ..roster.students import name_key
 from . import sheet
-from .sheet import NAME, Row, Sheet
+from .sheet import NAME, MarkSheet, Row
 
 _KEY = re.compile(r"v2/(.+)/([^/]+)/(\w+)/(\w*)\.(\w*)\.(\w*)")
 _OTHER_TABLES = (".csv", ".tsv", ".ods", ".xls", ".xlsm", ".xlsb", ".numbers")
@@ -29,7 +29,7 @@ class _BadRow(Exception):
 class _Target(NamedTuple):
     """What a key stands for. `version` is of the last mark that its row showed."""
 
-    record: Record
+    record: StudentRecord
     question: str
     seen: Seen
     version: str
@@ -39,12 +39,12 @@ def row_key(book_id: str, student: str, question: str, seen: Seen, version: str)
     return f"v2/{book_id}/{student}/{question}/{seen.files}.{seen.answer}.{version}"
 
 
-def merge(book: Gradebook, *, quiet: bool = False) -> tuple[Sheet, list[str]]:
+def merge(book: Gradebook, *, quiet: bool = False) -> tuple[MarkSheet, list[str]]:
     """Take in every new mark, or if any row is in doubt, none.
 
     Return the main workbook, and what to say. If `quiet`, that is only the changes.
     """
-    main, unread, problems = Sheet(book.folder / NAME), list[str](), []
+    main, unread, problems = MarkSheet(book.folder / NAME), list[str](), []
     with book.transaction():
         merger = _Merger(book)
         for table in [main, *_copies(book, unread)]:
@@ -72,7 +72,7 @@ def merge(book: Gradebook, *, quiet: bool = False) -> tuple[Sheet, list[str]]:
     return main, merger.told + ([] if quiet else unread)
 
 
-def write(book: Gradebook, main: Sheet) -> list[str]:
+def write(book: Gradebook, main: MarkSheet) -> list[str]:
     """Write the gradebook's marks into the main workbook, which has just been merged."""
     merger = _Merger(book)
     wanted = {
@@ -104,7 +104,7 @@ def write(book: Gradebook, main: Sheet) -> list[str]:
     return []
 
 
-def _copies(book: Gradebook, unread: list[str]) -> Iterator[Sheet]:
+def _copies(book: Gradebook, unread: list[str]) -> Iterator[MarkSheet]:
     """Each marker's workbook, whatever they have called it. Other tables are named."""
     for path in sorted(book.folder.iterdir()):
         if re.match(rf"\.|~\$|{NAME}$|grades(\.edited-\w+)?\.csv$", path.name):
@@ -113,14 +113,14 @@ def _copies(book: Gradebook, unread: list[str]) -> Iterator[Sheet]:
             if path.suffix.lower() in _OTHER_TABLES:
                 raise sheet.NoTable(f"{path} is not an .xlsx file. Save it as one.")
             if path.suffix.lower() == ".xlsx":
-                yield Sheet(path)
+                yield MarkSheet(path)
         except sheet.NoTable as reason:
             if re.search(r"written.marks", path.name, re.I):
                 raise
             unread.append(f"No marks were read from {path.name}: {reason}")
 
 
-def _cells(book_id: str, record: Record, question: str) -> sheet.Cells:
+def _cells(book_id: str, record: StudentRecord, question: str) -> sheet.Cells:
     standing, student = record.standings[question], record.student
     note = standing.doubt + (
         f": {standing.who_gave_what}" if standing.is_disputed else ""
@@ -158,7 +158,7 @@ class _Merger:
                 return _Target(self.records[key], question, seen, version)
         return None
 
-    def merge(self, row: Row, table: Sheet) -> bool:
+    def merge(self, row: Row, table: MarkSheet) -> bool:
         """True if the row says something that this workbook has not said before."""
         memory = f"row {table.path.name} {row.key}"
         last, is_main = self.book.get(memory), table.path.name == NAME

@@ -144,7 +144,7 @@ class _Folder:
     def names(self) -> dict[str, tuple[str, str]]:
         """A key is a digest of a name and an id, so any guess at them can be checked."""
         guesses = [(row["student"], row["lms_id"]) for row in self.grades.values()]
-        for row in sheet.Sheet(self.folder / sheet.NAME).rows():
+        for row in sheet.MarkSheet(self.folder / sheet.NAME).rows():
             guesses.append((row.student, row.lms_id))
         for key in self.results.keys() - {student_key(*guess) for guess in guesses}:
             path = PurePosixPath(self.result(key).file)

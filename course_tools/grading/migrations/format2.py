@@ -108,7 +108,7 @@ def _merged_rows(book: Gradebook) -> None:
     merged = {row for (row,) in book.db.execute("SELECT * FROM merged_rows")}
     for path in book.folder.glob("*.[xX][lL][sS][xX]"):
         with suppress(CourseError):  # the merge that follows will name it
-            for row in sheet.Sheet(path).rows():
+            for row in sheet.MarkSheet(path).rows():
                 typed = [sheet.number(row.mark), sheet.clean(row.comment)]
                 if digest(json.dumps([row.key, *typed])) in merged:
                     book.set(f"row {path.name} {row.key}", typed)

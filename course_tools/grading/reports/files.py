@@ -10,7 +10,7 @@ from functools import partial
 
 from ...files import digest
 from ..gradebook.assignment import Assignment, Task
-from ..gradebook.record import Record
+from ..gradebook.record import StudentRecord
 from ..gradebook.store import Gradebook
 from .rendering import design, templates
 from .views import View, publish
@@ -32,7 +32,7 @@ def write(book: Gradebook) -> list[str]:
     return publish(book, _views(book))
 
 
-def feedback(book: Gradebook, record: Record, name: str) -> str:
+def feedback(book: Gradebook, record: StudentRecord, name: str) -> str:
     """A student's page, addressed to `name`."""
     page = templates(book.folder).get_template("feedback.html")
     return page.render(
@@ -86,8 +86,8 @@ def _views(book: Gradebook) -> Iterator[View]:
             )
 
 
-def _in_parts(records: list[Record]) -> list[list[Record]]:
-    parts, size = [list[Record]()], 0
+def _in_parts(records: list[StudentRecord]) -> list[list[StudentRecord]]:
+    parts, size = [list[StudentRecord]()], 0
     for record in records:
         size += record.summary.size
         if parts[-1] and size > MAX_PAGE_MB * 1e6:
@@ -97,7 +97,7 @@ def _in_parts(records: list[Record]) -> list[list[Record]]:
     return parts
 
 
-def _grades(assignment: Assignment, records: list[Record]) -> str:
+def _grades(assignment: Assignment, records: list[StudentRecord]) -> str:
     table = io.StringIO()
     table.write("\N{BYTE ORDER MARK}")  # or Excel misreads accents
     writer = csv.writer(table)
@@ -138,7 +138,7 @@ def _spreadsheet_text(value: object) -> str:
     return f"'{value}" if risky else value
 
 
-def _summary(task: Task, records: list[Record]) -> Tally:
+def _summary(task: Task, records: list[StudentRecord]) -> Tally:
     verdicts = [verdict for r in records if (verdict := r.verdict(task.name))]
     mistakes = Counter(v.message for v in verdicts if v.status == "mistake")
     return Tally(task, Counter(v.status for v in verdicts), mistakes.most_common(3))

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
-from ...errors import CourseError, Question
+from ...errors import CourseError, NeedsAnswer
 from ...files import digest
 from ..roster.lists import Roster
 from ..roster.students import Directory, Student, likeness
@@ -132,7 +132,7 @@ class ClassList:
         # Names that are only written in another way are asked about one by one.
         alike = (not who.platform and self.directory.likely(who) for who in found[:10])
         if 2 * shared < smaller and not all(alike):
-            raise Question(
+            raise NeedsAnswer(
                 f"Of the {len(found)} students in this download, {shared} are in the "
                 "class so far. It may be another class's or another assignment's.",
                 {"If they all belong here, as another section would": ["--new"]},
@@ -202,7 +202,9 @@ class ClassList:
         if found or who.platform:
             return found[0] if found else None
         if self._roster and not self._told.new:
-            raise Question(f"{text} is not in the roster.", {"To add them": ["--new"]})
+            raise NeedsAnswer(
+                f"{text} is not in the roster.", {"To add them": ["--new"]}
+            )
         is_id = any(letter.isdigit() for letter in text)
         name = who.name if is_id and not nameless else text
         return self._newcomer(
@@ -222,7 +224,7 @@ class ClassList:
             self.directory.add(student)
 
 
-def _question(doubts: dict[Student, list[Student]], lone: bool) -> Question:
+def _question(doubts: dict[Student, list[Student]], lone: bool) -> NeedsAnswer:
     sentences, first_choices, ways, may_be_new = [], [], {}, True
     for who, likely in doubts.items():
         choices = " or ".join(student.label for student in likely[:3])
@@ -247,7 +249,7 @@ def _question(doubts: dict[Student, list[Student]], lone: bool) -> Question:
         ways["If each is the first that is named for them"] = first_choices + rest
     if may_be_new:
         ways["If they are new to the class"] = ["--new"]
-    return Question(" ".join(sentences), ways)
+    return NeedsAnswer(" ".join(sentences), ways)
 
 
 def _option(who: Student, student: Student, lone: bool) -> list[str]:

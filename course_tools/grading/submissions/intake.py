@@ -6,9 +6,9 @@ Call it inside a transaction, so that a question to the instructor changes nothi
 from collections import Counter
 from dataclasses import replace
 
-from ...errors import CourseError, Question
+from ...errors import CourseError, NeedsAnswer
 from ..assessment.notebooks import OtherEdition, OtherHomework, Reader
-from ..gradebook.record import Record
+from ..gradebook.record import StudentRecord
 from ..gradebook.store import Arrival, Gradebook
 from .download import Delivery, some
 from .identify import ClassList, Told
@@ -41,7 +41,7 @@ def refuse_another_set(deliveries: list[Delivery], reader: Reader, told: Told) -
         f"{len(others)} of {len(deliveries)} students have no notebook for this key. "
     )
     problem = f"{whose if len(deliveries) > 1 else ''}{others[0]}. {advice}"
-    raise Question(problem, ways) if ways else CourseError(problem)
+    raise NeedsAnswer(problem, ways) if ways else CourseError(problem)
 
 
 def take_in(
@@ -73,7 +73,7 @@ def take_in(
         elif outcome:
             said.append(f"{student.label}: {outcome}.")
     if doubts:
-        raise Question(
+        raise NeedsAnswer(
             f"This download has other work than the gradebook for {some(doubts)}, and "
             "nothing shows which is the later.",
             {
@@ -87,7 +87,7 @@ def take_in(
 def _receive(
     book: Gradebook,
     key: str,
-    record: Record | None,
+    record: StudentRecord | None,
     delivery: Delivery,
     reader: Reader,
     told: Told,

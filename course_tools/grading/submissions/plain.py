@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from dataclasses import replace
 
-from ...errors import Question
+from ...errors import NeedsAnswer
 from ..roster.students import Student, words
 from .lms import Claim, Claims, Member
 
@@ -39,9 +39,9 @@ def own_words(name: str, *given: str) -> frozenset[str]:
     return frozenset(split(name) - split(" ".join(given)))
 
 
-def ask_layout(problem: str, *layouts: str) -> Question:
+def ask_layout(problem: str, *layouts: str) -> NeedsAnswer:
     ways = {_READINGS.get(x, f"If it is from {x.title()}"): x for x in layouts}
-    return Question(problem, {way: ["--layout", x] for way, x in ways.items()})
+    return NeedsAnswer(problem, {way: ["--layout", x] for way, x in ways.items()})
 
 
 def read(members: list[Member], homework: str, layout: str | None) -> Claims:

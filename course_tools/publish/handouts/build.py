@@ -7,7 +7,7 @@ from pathlib import Path, PurePosixPath
 from ... import files
 from ...errors import CourseError
 from ...plan import colab, copies, material, plan
-from ...plan.plan import Entry, Plan
+from ...plan.plan import Plan, PlannedPage
 from . import page, render
 from .folder import Folder
 from .records import Group, Outline, Sheet
@@ -97,7 +97,9 @@ def _outline(folder: Folder, unit: Plan | None, *, everything: bool) -> Outline:
         return earlier
     used = unit or plan.course()
 
-    def group(title: str, entries: Sequence[Entry], listed: Sequence[Path]) -> Group:
+    def group(
+        title: str, entries: Sequence[PlannedPage], listed: Sequence[Path]
+    ) -> Group:
         names = [copies.listed_name(file, used) for file in listed]
         return Group(title, [entry.name for entry in entries], names)
 
@@ -114,8 +116,8 @@ def _outline(folder: Folder, unit: Plan | None, *, everything: bool) -> Outline:
 
 
 def _with_checks(
-    entries: list[Entry], outline: Outline, checks: bool | None
-) -> list[Entry]:
+    entries: list[PlannedPage], outline: Outline, checks: bool | None
+) -> list[PlannedPage]:
     """Decide which sets keep their checks, and note the others in the outline."""
     withheld = set(outline.withheld)
     for entry in entries:
@@ -127,7 +129,7 @@ def _with_checks(
     return [replace(entry, checks=entry.name not in withheld) for entry in entries]
 
 
-def _follows_the_plan(old: Sheet, entry: Entry, unit: Plan | None) -> bool:
+def _follows_the_plan(old: Sheet, entry: PlannedPage, unit: Plan | None) -> bool:
     """Whether an earlier page must be made again because the plan may have changed."""
     if old.listing.homework:
         return old.listing.checks and not entry.checks

@@ -10,7 +10,7 @@ from ...errors import CourseError
 from ...homework import source
 from ...notebooks import notebook, pairs
 from ...plan import material
-from ...plan.plan import OUTLINE, Entry, Plan
+from ...plan.plan import OUTLINE, Plan, PlannedPage
 from ..handouts.build import relink
 from . import render, show
 from .limits import FRAME_BYTES, MOST_BYTES
@@ -51,7 +51,7 @@ def build(
     yield f"Open {out / INDEX}"
 
 
-def deck(entry: Entry, plan: Plan, *, quick: bool = False) -> str:
+def deck(entry: PlannedPage, plan: Plan, *, quick: bool = False) -> str:
     """With `quick`, the figures are not drawn for a projector, and have no controls."""
     nb = material.load(entry, plan).nb
     if not quick and notebook.code_cells(nb):

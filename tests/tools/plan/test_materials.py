@@ -13,7 +13,7 @@ from course_tools.errors import CourseError
 from course_tools.homework import release, source
 from course_tools.notebooks import adapted, catalogue, notebook, prose
 from course_tools.plan import colab, copies, material, plan
-from course_tools.plan.plan import Entry
+from course_tools.plan.plan import PlannedPage
 from support.classes import ROOT
 
 COURSE = plan.course()
@@ -22,7 +22,7 @@ COURSE = plan.course()
 def save(path, *cells):
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_text(notebook.dumps(notebook.assemble(list(cells))), encoding="utf-8")
-    return Entry(path)
+    return PlannedPage(path)
 
 
 def copy_of(entry, unit=COURSE):
@@ -69,7 +69,9 @@ def test_linked_and_listed_files_go_along_and_a_file_only_read_is_named(tmp_path
     text = "[Data](<../data/é 1.csv>), [fit](05_budworm.ipynb#Top), [later](x.ipynb)"
     path = tmp_path / "notes/week1.ipynb"
     save(path, new_markdown_cell(text), new_code_cell(code))
-    loaded = material.load(Entry(path, files=(tmp_path / "notes/listed.csv",)), COURSE)
+    loaded = material.load(
+        PlannedPage(path, files=(tmp_path / "notes/listed.csv",)), COURSE
+    )
     named = [re.search(r"(\w+\.\w+), which is left out", n)[1] for n in loaded.notices]
     assert named == ["aid.py", "marks.csv"]
 
@@ -93,7 +95,7 @@ def test_solutions_cannot_go_out_as_a_page_or_as_a_file(tmp_path):
     assert material.load(notes, COURSE).files == []
     for file in (solved.path, homework.path):
         with pytest.raises(CourseError, match="may hold a homework's solutions"):
-            material.load(Entry(notes.path, files=(file,)), COURSE)
+            material.load(PlannedPage(notes.path, files=(file,)), COURSE)
 
 
 def test_the_wheel_holds_the_library_and_the_data_and_names_all_that_it_imports():

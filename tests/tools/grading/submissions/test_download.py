@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 import pytest
 
-from course_tools.errors import CourseError, Question
+from course_tools.errors import CourseError, NeedsAnswer
 from course_tools.grading.submissions.download import read
 from course_tools.grading.submissions.uploads import Unusable, listed
 from support.classes import write_zip, zipped
@@ -241,7 +241,7 @@ def test_brightspaces_attempts_are_in_order_of_time(download):
     ],
 )
 def test_two_readings_stop_and_ask(students, paths, readings):
-    with pytest.raises(Question) as asked:
+    with pytest.raises(NeedsAnswer) as asked:
         students(*paths)
     for layout, names in readings.items():
         assert ["--layout", layout] in asked.value.ways.values()
@@ -249,14 +249,14 @@ def test_two_readings_stop_and_ask(students, paths, readings):
 
 
 def test_a_late_file_is_not_taken_for_canvass_in_a_class_of_plain_files(students):
-    with pytest.raises(Question, match="by Canvas"):
+    with pytest.raises(NeedsAnswer, match="by Canvas"):
         students("stats_5_20239999_Bob.ipynb", known=students("Ann.ipynb"))
 
 
 def test_a_class_is_not_one_student_because_of_the_name_of_its_zip(students):
     name = "stats_5_2026_autumn.zip"
     assert len(students("ann_1_70_a.ipynb", "bo_2_71_a.ipynb", name=name)) == 2
-    with pytest.raises(Question, match="by Canvas"):
+    with pytest.raises(NeedsAnswer, match="by Canvas"):
         students("Ann.ipynb", "Bo.ipynb", name=name)
     assert [student.lms_id for student in students("hw05.ipynb", name=name)] == ["5"]
 
