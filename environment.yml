@@ -13,6 +13,7 @@ dependencies:
   - ipython>=8.24
   - ipywidgets>=8.1
   - jinja2>=3.1
+  - joblib>=1.4
   - jupyter_client>=8.6
   - jupyterlab>=4.2
   - jupytext>=1.16

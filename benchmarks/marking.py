@@ -23,10 +23,11 @@ from playwright.sync_api import sync_playwright
 
 from course_tools.grading import folder, grade
 from course_tools.grading.assessment.assess import Assessor
-from course_tools.grading.results import Assessment, Piece
+from course_tools.grading.results import Assessment
 from course_tools.grading.submissions.uploads import Upload
 from course_tools.homework import release, source
 from course_tools.notebooks import catalogue, notebook
+from course_tools.notebooks.outputs import Output
 from course_tools.sandbox.limits import Limits
 from course_tools.sandbox.runner import Runner
 
@@ -63,7 +64,7 @@ def gradebooks(place: Path, sizes: list[int]) -> None:
 
         def assess(_: object, uploads: list[Upload], platform: str) -> Assessment:
             n = uploads[0].path.split("_")[1]
-            own = Piece("markdown", rf"I get $D = 24.{n}$, and $\hat\beta_2 = 1.{n}$.")
+            own = Output("markdown", rf"I get $D = 24.{n}$, and $\hat\beta_2 = 1.{n}$.")
             written = result.written | {"shape": [*result.written["shape"], own]}
             return Assessment([replace(result, written=written)])
 

@@ -17,6 +17,11 @@ from IPython.display import DisplayHandle, display
 
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 REOPENED = "This page was reopened. Run the cell again, so that the figure can follow."
+#: No code runs after a restart, but JupyterLab gives the dead controls this class.
+_RESTARTED = """<style>.course-restarted { display: none }
+.jupyter-widgets-disconnected .course-restarted { display: inline }</style>
+<b class="course-restarted">The kernel has stopped.
+Run this cell again to use its controls.</b>"""
 
 
 def explore(draw: Callable[..., Any], **controls: ipywidgets.ValueWidget) -> None:
@@ -66,7 +71,8 @@ def explore(draw: Callable[..., Any], **controls: ipywidgets.ValueWidget) -> Non
         control.observe(redraw, "value")
 
     views: list[Any] = []
-    box = ipywidgets.VBox([*controls.values(), message], _view_count=0)
+    restarted = ipywidgets.HTML(_RESTARTED)
+    box = ipywidgets.VBox([*controls.values(), restarted, message], _view_count=0)
     box.observe(count_view, "_view_count")
     view = {"model_id": box.model_id, "version_major": 2, "version_minor": 0}
     mark = {"course_controls": True}  # `course lab` leaves them out of a saved page

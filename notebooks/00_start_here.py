@@ -9,7 +9,7 @@
 #
 # ## How to work through a lesson
 #
-# The full course has 24 lessons in twelve weeks. Their order is not that of their numbers, so follow [the outline](#Outline).
+# The lessons do not come in the order of their numbers, so follow [the outline](#Outline).
 #
 # Most lessons take about 50 minutes. Each starts from a question, works the idea out by hand in NumPy, and then confirms the result with statsmodels, the library that you would use on your own data.
 #
@@ -17,7 +17,6 @@
 # - **Guess first.** Before you run a cell or move a slider, say what you expect. You learn most when you are wrong.
 # - **Do the "try it" exercises** before you unfold their answers. The **+** in the toolbar adds a cell to work in.
 # - **Change things.** The notebooks in your working folder are your own, and the course never overwrites one that you have edited. For a clean copy, rename yours and start the course again.
-# - **Do the homework.** Each lesson has a set in the `homework` folder, with checks that tell you at once whether an answer is right. There are [model answers](#Model-answers) for afterwards.
 #
 # Run this cell now. If it prints a table of twelve batches of moths, everything is working.
 
@@ -28,10 +27,15 @@ load("budworm")
 
 # %% [markdown]
 # `course_lib` holds the data sets and the few tools that statsmodels lacks. It is meant to be read: put `??` after a function's name, as in `load??`, to see its source.
+
+# %% [markdown] tags=["homework"]
+# ## Homework
+#
+# The sets are in [the outline](#Outline), and in the `homework` folder. A set has checks that tell you at once whether an answer is right.
 #
 # ## Model answers
 #
-# Every homework set has worked solutions, with a model answer for each written question. Make your own attempt first. Then add a cell to this page, paste in these two lines, and run it. Change `hw05` to the set that you want.
+# Every homework set has worked solutions, with a model answer for each written question. Make your own attempt first. Then choose *File ▸ New ▸ Notebook*, paste these two lines into the new notebook, and run them. Change `hw05` to the set that you want.
 #
 # ```ipython
 # import sys
@@ -45,11 +49,9 @@ load("budworm")
 # %% [markdown] tags=["outline"]
 # ## Outline
 #
-# The lessons are listed in [course.toml](course.toml), from which each copy of this page gets its outline.
+# The lessons are listed in [course.toml](course.toml), from which each copy of this page gets its outline. The [glossary](glossary.ipynb) and the [phrasebook](r_to_python.ipynb) close it.
 
 # %% [markdown]
-# Two pages are for looking things up: the [glossary](glossary.ipynb), with the key formulas, and a [phrasebook](r_to_python.ipynb) for readers who know R.
-#
 # ## Notation
 #
 # You need not learn this now. Each symbol is explained where it first appears. Those in this table keep their meaning through the course, and any other letter belongs to the lesson that defines it. A hat marks an estimate, as in $\hat\beta$. Matrices are bold capitals, and $\top$ transposes. Logarithms are natural.

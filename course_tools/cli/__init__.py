@@ -9,7 +9,7 @@ import sys
 import click
 
 from ..errors import CourseError, NeedsAnswer
-from . import export, marks, pages, sets, slides, study
+from . import export, marks, pages, sets, study
 from .shared import say
 
 
@@ -18,11 +18,12 @@ from .shared import say
         study.init,
         study.lab,
         pages.handouts,
-        slides.slides,
+        pages.slides,
         sets.assign,
         marks.grade,
         marks.mark,
         export.export,
+        sets.adapt,
         sets.sync,
     ],
     context_settings={"help_option_names": ["-h", "--help"], "show_default": True},

@@ -1,4 +1,4 @@
-"""The subcommands that publish: `handouts`."""
+"""The subcommands that publish: `handouts` and `slides`."""
 
 from pathlib import Path
 
@@ -19,7 +19,9 @@ plan_option = click.option(
 @pages_argument
 @out_option
 @plan_option
-@click.option("--solutions", is_flag=True, help="Show solutions on homework pages.")
+@click.option(
+    "--solutions", is_flag=True, help="Show solutions and rubrics, for staff."
+)
 @click.option("--no-code", is_flag=True, help="A reading version, without the code.")
 @click.option(
     "--checks/--no-checks",
@@ -39,11 +41,27 @@ def handouts(
     Name pages such as 05_budworm, hw05 or a notebook's path, or none for them all.
     """
     from ..plan import plan
-    from ..publish.handouts.build import build
+    from ..publish.site import build
 
     unit = plan.load(plan_path) if plan_path else None
-    say(
-        build(
-            names, out, unit=unit, solutions=solutions, code=not no_code, checks=checks
-        )
-    )
+    options = {"solutions": solutions, "code": not no_code}
+    build.handouts(names, out, say, unit=unit, checks=checks, **options)
+
+
+@click.command()
+@pages_argument
+@out_option
+@plan_option
+@click.option("--quick", is_flag=True, help="Use the saved figures, with no sliders.")
+def slides(
+    names: tuple[str, ...], out: Path, plan_path: Path | None, quick: bool
+) -> None:
+    """Write a deck to project for each lesson that is new or has changed.
+
+    Name lessons such as 05_budworm or a notebook's path, or none for the course.
+    """
+    from ..plan import plan
+    from ..publish.site import build
+
+    unit = plan.load(plan_path) if plan_path else None
+    build.slides(names, out, say, unit=unit, quick=quick)

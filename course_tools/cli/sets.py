@@ -1,10 +1,9 @@
-"""The subcommands that work on source notebooks: `assign` and `sync`."""
+"""The subcommands that work on source notebooks: `assign`, `adapt` and `sync`."""
 
 from pathlib import Path
 
 import click
 
-from ..errors import CourseError
 from ..notebooks import catalogue
 from .pages import plan_option
 from .shared import out_option, pages_argument, say, set_argument
@@ -51,17 +50,39 @@ def assign(
 
 
 @click.command()
+@click.argument("name")
+@out_option
+def adapt(name: str, out: Path) -> None:
+    """Copy the source of a lesson or a set, to make it your own.
+
+    NAME is such as 05 or hw05. Run it again to see what has changed in the original.
+    """
+    from ..publish.adapt import adapt
+
+    say(adapt(name, out))
+
+
+@click.command()
 @pages_argument
 @click.option("--rerun", is_flag=True, help="Run the code even if it has not changed.")
-def sync(names: tuple[str, ...], rerun: bool) -> None:
-    """For authors: bring each .py and .ipynb pair into step."""
-    from ..notebooks import pairs
+@click.option(
+    "--numbers",
+    "renumber",
+    is_flag=True,
+    help="Rewrite the marked numbers from the code, and list what to reread.",
+)
+def sync(names: tuple[str, ...], rerun: bool, renumber: bool) -> None:
+    """Bring a notebook's .py, its .ipynb and its outputs into step.
+
+    Name your own notebooks or the course's, or none for all of the course's.
+    """
+    from ..notebooks import numbers, pairs
 
     known = catalogue.everything()
+    if renumber and not names:
+        raise click.UsageError("Name the notebook whose numbers to rewrite.")
     for path in [catalogue.find(name, known) for name in names] or known:
-        if not catalogue.is_shipped(path):
-            raise CourseError(
-                f"sync is for the course's own pairs, and {path} is not one."
-            )
-        if pairs.sync(path.with_suffix(".py"), rerun=rerun):
+        if renumber:
+            say([f"{path}:", *numbers.rewrite(path)])
+        elif pairs.sync(path, rerun=rerun or not catalogue.is_shipped(path)):
             say([f"Synced {path.stem}"])

@@ -1,29 +1,13 @@
 """What was found in a student's notebooks."""
 
 from dataclasses import dataclass, field
-from typing import Literal
 
 from pydantic import ConfigDict, TypeAdapter, with_config
 
 from course_lib.homework.answers import Attempt
 from course_lib.homework.judge import Verdict
 
-PieceKind = Literal[
-    "markdown", "code", "text", "html", "latex", "svg", "png", "jpeg", "gif", "webp",
-    "error", "cut", "note",
-]  # fmt: skip
-
-
-@dataclass(frozen=True)
-class Piece:
-    """Something that a student wrote or drew, or that their code put out.
-
-    "text" is printed output, and a bitmap is in base64. "cut" says what was left out,
-    and "note" is any other remark of the grader's.
-    """
-
-    kind: PieceKind
-    content: str
+from ..notebooks.outputs import Output
 
 
 @dataclass(frozen=True)
@@ -60,8 +44,8 @@ class Result:
     late: bool = False
     score: float = 0
     automatic: dict[str, Automatic] = field(default_factory=dict)
-    written: dict[str, list[Piece]] = field(default_factory=dict)
-    unplaced: list[Piece] = field(default_factory=list)
+    written: dict[str, list[Output]] = field(default_factory=dict)
+    unplaced: list[Output] = field(default_factory=list)
     errors: list[CellError] = field(default_factory=list)
     code: list[str] = field(default_factory=list)
     edition: str = ""

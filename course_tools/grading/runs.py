@@ -7,7 +7,7 @@ from tqdm import tqdm
 
 from ..errors import CourseError
 from ..files import digest
-from ..sandbox.fingerprint import environment
+from ..notebooks.software import environment
 from ..sandbox.limits import Limits
 from ..sandbox.records import Cancelled, RunAborted
 from ..sandbox.runner import Runner

@@ -14,11 +14,19 @@ from course_lib.homework.key import RECORD, Declaration
 from course_lib.homework.questions import Question, Written
 
 from ..errors import CourseError
-from ..notebooks import catalogue, notebook, pairs
+from ..notebooks import catalogue, notebook, own, pairs
 from . import blocks
 
 HEADING = re.compile(r"^(#+) Question `([^`\n]*)`:? *(.*)$", re.M)
 COMMENT = re.compile(r"<!--.*?-->", re.S)
+_SET_UP = re.compile(r"^from course_lib\.homework import .*\bstart\b", re.M)
+#: A marker counts even if it is misspelt or shares its line, so that no solution slips out.
+_OF_A_SOURCE = re.compile(
+    r"#\s*(?:BEGIN|END|START)[ _]+(?:SOLU|KEY\b)"
+    r"|(?i:#\s*(?:begin|end|start)[ _]+(?:solu\w*|key)[ #]*$)"
+    r"|course_lib\.homework(?:\.| import )key\b",
+    re.M,
+)
 _RECORD = TypeAdapter(Declaration)
 
 #: The self-checks and the columns of grades.csv have taken these names.
@@ -55,20 +63,34 @@ class Homework:
 
 
 def is_homework(nb: NotebookNode) -> bool:
-    """Whether a notebook has anything that looks like a solution marker."""
-    marker = re.compile(r"#\s*(begin|end|start)[ _]+(solu|key\b)", re.I)
-    return any(marker.search(cell.source) for cell in nb.cells)
+    """The one rule: it has a solution's marker or the key, or is an issued copy."""
+    return is_issued(nb) or any(_OF_A_SOURCE.search(cell.source) for cell in nb.cells)
+
+
+def is_issued(nb: NotebookNode) -> bool:
+    """Whether it is a student's copy of a set, which anyone may have filled in."""
+    return any(_SET_UP.search(cell.source) for cell in notebook.code_cells(nb))
 
 
 def load(path: Path) -> Homework:
     """Check a source and take its key.
 
     The course's own sets keep the key in their saved outputs. Any other set is run
-    afresh, because the data files beside it may have changed.
+    afresh, because the data files beside it may have changed, and its prose must hold.
     """
-    headings, model_answers = _read_form(path, pairs.latest_source(path))
-    nb = pairs.current(path, rerun=not catalogue.is_shipped(path))
-    homework = Homework(path, nb, list(headings))
+    source = pairs.latest_source(path)
+    if is_issued(source):
+        raise CourseError(
+            f"{path.name} is an issued copy of a homework, and may hold its answers. Name "
+            "the set itself, such as hw05, or get its source with `course adapt`."
+        )
+    headings, model_answers = _read_form(path, notebook.public(source))
+    nb = (
+        pairs.current(path)
+        if catalogue.is_shipped(path)
+        else own.checked(source, path).nb
+    )
+    homework = Homework(path, notebook.public(nb), list(headings))
     for index, cell in enumerate(nb.cells):
         for output in cell.get("outputs", []):
             if RECORD in output.get("metadata", {}):

@@ -19,6 +19,7 @@ _TOKEN = re.compile(
     r"\$\$?|\\(?:begin|end)\{[A-Za-z]*\*?\}|\\\\[][()]|\\[{}$]|[{}]|\n\s*\n"
 )
 _PARTNERS = {"$": "$", "$$": "$$", r"\\(": r"\\)", r"\\[": r"\\]"}
+_QUOTED = re.compile(" *>")
 _REFERENCE = re.compile(r"\\(?:eq)?ref\{[^{}]*\}")
 
 
@@ -33,8 +34,8 @@ class Maths:
 
 def split(text: str) -> Iterator[str | Maths]:
     """The text and its formulas, in order."""
-    masked = _CODE.sub(lambda code: "x" * len(code[0]), text)
-    tokens = list(_TOKEN.finditer(masked))
+    prose = _without_code(text)
+    tokens = list(_TOKEN.finditer(prose))
     done = 0
     hopeless: dict[str, int] = {}  # so that many unclosed openers cost one search
     for position, opener in enumerate(tokens):
@@ -50,10 +51,34 @@ def split(text: str) -> Iterator[str | Maths]:
             continue
         source = text[opener.start() : last.end()]
         tex = source if environment else text[opener.end() : last.start()]
-        yield from _references(text, masked, done, opener.start())
+        if "\n" in tex and _QUOTED.match(text, text.rfind("\n", 0, opener.start()) + 1):
+            tex = re.sub(r"\n(?: *>)+", "\n", tex)
+        yield from _references(text, prose, done, opener.start())
         yield Maths(source, tex, display=opener[0] not in ("$", r"\\("))
         done = last.end()
-    yield from _references(text, masked, done, len(text))
+    yield from _references(text, prose, done, len(text))
+
+
+def split_plain(text: str) -> Iterator[str | Maths]:
+    """The same for text in which a dollar sign may be data, as in $5 to $6, or R's d$x."""
+    read = 0
+    for part in split(text):
+        source = part if isinstance(part, str) else part.source
+        before, after = text[read - 1 : read], text[read + len(source) :][:1]
+        read += len(source)
+        is_price = after.isdigit() or (before.isdigit() and source[1:2] in " -–")
+        is_data = is_price or (before.isalpha() and after.isalpha())
+        yield source if is_data and not getattr(part, "display", False) else part
+
+
+def masked(text: str) -> str:
+    """The text with an x for each character of its code, comments and formulas."""
+    parts = split(_without_code(text))
+    return "".join(p if isinstance(p, str) else "x" * len(p.source) for p in parts)
+
+
+def _without_code(text: str) -> str:
+    return _CODE.sub(lambda code: "x" * len(code[0]), text)
 
 
 def _last_token(
@@ -76,9 +101,9 @@ def _last_token(
     return inside_braces or tokens[-1]
 
 
-def _references(text: str, masked: str, start: int, end: int) -> Iterator[str | Maths]:
+def _references(text: str, prose: str, start: int, end: int) -> Iterator[str | Maths]:
     r"""MathJax also takes an `\eqref` that stands bare in the text."""
-    for found in _REFERENCE.finditer(masked, start, end):
+    for found in _REFERENCE.finditer(prose, start, end):
         yield text[start : found.start()]
         yield Maths(found[0], found[0], display=False)
         start = found.end()

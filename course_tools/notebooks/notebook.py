@@ -26,20 +26,24 @@ WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 
 def read(path: Path) -> NotebookNode:
     """Read a .ipynb, or a .py in Jupytext's percent format."""
+    nb = parse(path)
+    return assemble(nb.cells, nb.metadata.get("course", {}))
+
+
+def parse(path: Path) -> NotebookNode:
+    """The same, with all the metadata that the file has."""
     try:
         text = path.read_text(encoding="utf-8-sig")
         with warnings.catch_warnings(action="ignore"):  # about missing cell ids
             if path.suffix == ".py":
                 import jupytext
 
-                nb = jupytext.reads(text, "py:percent")
-            else:
-                nb = nbformat.reads(text, as_version=4)
+                return jupytext.reads(text, "py:percent")
+            return nbformat.reads(text, as_version=4)
     except FileNotFoundError:
         raise CourseError(f"There is no file {path}.") from None
     except Exception as error:  # the parsers raise many kinds
         raise CourseError(f"{path} cannot be read as a notebook: {error}") from None
-    return assemble(nb.cells, nb.metadata.get("course", {}))
 
 
 def assemble(cells: list[NotebookNode], stamp: dict | None = None) -> NotebookNode:
@@ -72,6 +76,40 @@ def code_cells(nb: NotebookNode) -> list[NotebookNode]:
     return [c for c in nb.cells if c.cell_type == "code" and c.source.strip()]
 
 
+def title_of(cells: list[NotebookNode]) -> tuple[str, str, int]:
+    """The first Markdown cell's title, the line in italics under it, and their end."""
+    prose = (c.source for c in cells if c.cell_type == "markdown" and c.source)
+    found = re.match(r"# (.+)\n*(?:\*([^*\n].*)\*$)?", next(prose, ""), re.M)
+    return (found[1], found[2] or "", found.end()) if found else ("", "", 0)
+
+
+def removed(cell: NotebookNode) -> set[str]:
+    """Which of its "input" and "output" a cell's tags keep from students."""
+    tags = {str(tag).replace("_", "-") for tag in cell.metadata.get("tags", [])}
+    return {p for p in ("input", "output") if {f"remove-{p}", "remove-cell"} & tags}
+
+
+def public(source: NotebookNode) -> NotebookNode:
+    """A copy without what its tags remove. Each cell keeps its place, but may be empty.
+
+    Warnings and tracebacks go too, since they name the paths of this computer.
+    """
+    nb = deepcopy(source)
+    for cell in nb.cells:
+        gone, outputs = removed(cell), cell.get("outputs", [])
+        outputs[:] = [
+            o for o in outputs if o.get("name") != "stderr" and "output" not in gone
+        ]
+        for error in [o for o in outputs if o.output_type == "error"]:
+            error.traceback = [f"{error.ename}: {error.evalue}"]
+        if "input" in gone:
+            cell.source = ""
+            cell.pop("attachments", None)
+        if gone and not outputs:  # nor may its caption or its slide tell what it showed
+            cell.metadata = {}
+    return nb
+
+
 def cells_digest(nb: NotebookNode) -> str:
     """Changes when anything that an author writes changes."""
     written = [[c.cell_type, c.source, c.metadata] for c in nb.cells]
@@ -98,7 +136,7 @@ def with_saved_outputs(
     nb = deepcopy(source)
     for cell, old in zip(code_cells(nb), code_cells(saved), strict=True):
         cell.outputs, cell.execution_count = old.outputs, old.execution_count
-    return _stamped(nb)
+    return stamped(nb)
 
 
 def run(source: NotebookNode, path: Path, *, first: str = "") -> NotebookNode:
@@ -139,7 +177,7 @@ def run(source: NotebookNode, path: Path, *, first: str = "") -> NotebookNode:
     else:
         for cell in code_cells(nb):
             cell.outputs = [still for o in cell.outputs for still in _still(o, client)]
-        return _stamped(assemble(nb.cells))
+        return stamped(assemble(nb.cells))
     raise CourseError(f"{name_cell(path, nb, running[-1])}: {problem}")
 
 
@@ -171,6 +209,7 @@ def name_cell(path: Path, nb: NotebookNode, index: int) -> str:
     return f'{path.name}, cell {index + 1} ("{(telling or [""])[0].strip()[:40]}")'
 
 
-def _stamped(nb: NotebookNode) -> NotebookNode:
+def stamped(nb: NotebookNode) -> NotebookNode:
+    """Note that its outputs come from its code, and that its pair is in step."""
     nb.metadata["course"] = {"cells": cells_digest(nb), "code": code_digest(nb)}
     return nb

@@ -44,33 +44,78 @@ def current(path: Path, *, rerun: bool = False) -> NotebookNode:
 
 def latest_source(path: Path) -> NotebookNode:
     """The cells of whichever half holds the latest edits."""
-    script, saved_path = path.with_suffix(".py"), path.with_suffix(".ipynb")
+    return _latest(path)[1]
+
+
+def sync(path: Path, *, rerun: bool = False) -> bool:
+    """Bring a pair into step, and return whether a file changed."""
+    there = [half for half in (path, *_halves(path)) if half.exists()]
+    return save(path, current(there[0], rerun=rerun))
+
+
+def save(path: Path, nb: NotebookNode) -> bool:
+    """Write `nb` over its source, and return whether a file changed.
+
+    The course's notebooks get both halves. An instructor's keep the halves and the
+    metadata that they have.
+    """
+    import jupytext
+
+    script, saved = _halves(path)
+    # Jupytext's own spacing, or JupyterLab would take the halves to differ.
+    about = {
+        script: {"jupytext": {"notebook_metadata_filter": "-all"}},
+        saved: nb.metadata,
+    }
+    if not is_shipped(path):
+        _refuse_strangers(script, saved)
+        about = {h: notebook.parse(h).metadata for h in (script, saved) if h.exists()}
+        about.get(script, {}).get("jupytext", {}).pop("cell_metadata_filter", None)
+        about.get(saved, {}).update(course=nb.metadata.course)
+        theirs = notebook.parse(_latest(path)[0]).cells
+        for cell, their in zip(nb.cells, theirs, strict=True):
+            cell.metadata = dict(sorted((their.metadata | cell.metadata).items()))
+    changed = False
+    for half, metadata in about.items():
+        nb.metadata = metadata
+        text = (
+            jupytext.writes(nb, "py:percent") if half == script else notebook.dumps(nb)
+        )
+        changed |= files.write(half, text)
+    return changed
+
+
+def _refuse_strangers(script: Path, saved_path: Path) -> None:
+    """Two files that share only a name must not be written over each other."""
+    if script.exists() and saved_path.exists():
+        source, saved = notebook.read(script), notebook.read(saved_path)
+        differ = notebook.cells_digest(source) != notebook.cells_digest(saved)
+        if differ and "cells" not in saved.metadata.get("course", {}):
+            raise CourseError(
+                f"{script.name} and {saved_path.name} differ, and nothing shows which is "
+                "the later. Move away the one that you do not want."
+            )
+
+
+def _halves(path: Path) -> tuple[Path, Path]:
+    return path.with_suffix(".py"), path.with_suffix(".ipynb")
+
+
+def _latest(path: Path) -> tuple[Path, NotebookNode]:
+    script, saved_path = _halves(path)
     if not (script.exists() and saved_path.exists()):
-        return notebook.read(path)
+        return path, notebook.read(path)
     source, saved = notebook.read(script), notebook.read(saved_path)
     in_script, in_saved = map(notebook.cells_digest, (source, saved))
     last_agreed = saved.metadata.get("course", {}).get("cells")
     if in_saved in (in_script, last_agreed):
-        return source
+        return script, source
     if in_script == last_agreed:
-        return saved
+        return saved_path, saved
     if last_agreed is None and not is_shipped(path):
         # An instructor's own pair has no record, so take the half that they named.
-        return source if path == script else saved
+        return (script, source) if path == script else (saved_path, saved)
     raise CourseError(
         f"{script.name} and {saved_path.name} have different edits. Copy the edits "
         "that you want into one of them, and delete the other."
     )
-
-
-def sync(script: Path, *, rerun: bool = False) -> bool:
-    """Bring a pair into step, and return whether a file changed."""
-    import jupytext
-
-    saved_path = script.with_suffix(".ipynb")
-    nb = current(script if script.exists() else saved_path, rerun=rerun)
-    saved = notebook.dumps(nb)
-    # Jupytext's own spacing, or JupyterLab would take the halves to differ.
-    nb.metadata["jupytext"] = {"notebook_metadata_filter": "-all"}
-    text = jupytext.writes(nb, "py:percent")
-    return any([files.write(script, text), files.write(saved_path, saved)])

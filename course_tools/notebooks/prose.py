@@ -1,17 +1,16 @@
 """Hold the numbers in a notebook's prose to what its code computes.
 
-docs/authors.md describes the markers. In the course's own notebooks, which are checked
-`strict`ly, a result must also have a marker.
+docs/authors.md describes the markers. This runs in the notebook's own kernel, where the
+rest of the package may not be installed.
 """
 
 import re
 import warnings
 from collections.abc import Iterator
 from decimal import Decimal
-from typing import Any
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
-from nbformat import NotebookNode
 
 #: Numbers that define a method, and so are not results.
 CONSTANTS = {"0.5", "0.05", "0.95", "1.96", "0.025", "0.975"}
@@ -19,21 +18,115 @@ CONSTANTS |= {"0%", "2.5%", "5%", "50%", "95%", "97.5%", "100%"}
 
 FENCE = re.compile(r"^```(\w*)\n(.*?)^```$", re.S | re.M)
 MARKER = re.compile(r"<!--(?:=(.*?)|\s*given\s*)-->", re.S)
-NOT_PROSE = re.compile(r"`[^`\n]*`|\]\([^)]*\)|^\s*(?:[-*]|\d+\.) |[_^]\{?\d\}?", re.M)
+NOT_PROSE = re.compile(
+    r"`[^`\n]*`|\]\([^)]*\)|^\s*(?:[-*]|\d+\.) |(?!(?<=10)\^\{)[_^]\{?\d\}?", re.M
+)
 NUMBER = re.compile(
     r"""(?<![\w.])
     (?P<sign>[-−]\ ?)?
-    (?P<digits>\d+(?:(?:,|\{,\})\d{3}(?!\d))*(?:\.\d+)?)
-    (?:e(?P<e>-?\d+)|\s*\\times\s*10\^?\{(?P<power>-?\d+)\})?
+    (?P<digits>\d+(?:(?P<comma>,|\{,\})\d{3}(?!\d))*(?:\.\d+)?)
+    (?:e(?P<e>-?\d+)|\s*\\times\s*10\^\{(?P<power>-?\d+)\})?
     (?P<percent>\\?%)?""",
     re.X,
 )
 
 Names = dict[str, Any]
+#: A text of a cell: "source" or a key of its metadata, and which item if that is a list.
+Part = tuple[str, int]
 
 
-def numbers(text: str) -> list[re.Match[str]]:
-    return list(NUMBER.finditer(NOT_PROSE.sub(" ", re.sub(r"10\^\{", "10{", text))))
+class Finding(NamedTuple):
+    """Something to say about `text[start:end]`.
+
+    stale     a marked number that is no longer right. `value` is the right one.
+    false     a claim that is false, or a marker that cannot be tested
+    unmarked  a decimal or a percentage with no marker
+    other     a whole number with no marker, or a number that is marked as given
+    style     what only the course's own notebooks must avoid
+    """
+
+    kind: Literal["stale", "false", "unmarked", "other", "style"]
+    problem: str
+    start: int = 0
+    end: int = 0
+    value: float = 0
+
+
+def parts(cell: dict[str, Any]) -> Iterator[tuple[Part, str]]:
+    """All that a reader of the page or the slides will see as prose."""
+    if cell["cell_type"] == "markdown":
+        yield ("source", 0), cell["source"]
+    for key in ("slide", "say", "answer", "alt", "caption"):
+        value = cell["metadata"].get(key, [])
+        for item, text in enumerate(value if isinstance(value, list) else [value]):
+            yield (key, item), str(text)
+
+
+def check(
+    cells: list[dict[str, Any]], namespace: Names, *, strict: bool = False
+) -> Iterator[tuple[int, Part, Finding]]:
+    """`namespace` is the notebook's own, after its last cell has run.
+
+    A cell's Python blocks are run where a marker may rest on them, or if `strict`.
+    """
+    for index, cell in enumerate(cells):
+        names, texts = dict(namespace), list(parts(cell))
+        has_marker = any("<!--=" in text for _, text in texts)
+        for part, text in texts:
+            found = (
+                _run_blocks(text, names)
+                if part[0] == "source" and (strict or has_marker)
+                else []
+            )
+            for finding in found + findings(text, names):
+                yield index, part, finding
+
+
+def notebook_problems(nb: Any, namespace: Names, *, strict: bool = True) -> list[str]:
+    """The course's own notebooks are checked `strict`ly: each result needs a marker."""
+    faults = ("stale", "false", "unmarked", "style") if strict else ("stale", "false")
+    return [
+        f"cell {index + 1}: {finding.problem}"
+        for index, _, finding in check(nb.cells, namespace, strict=strict)
+        if finding.kind in faults
+    ]
+
+
+def findings(text: str, names: Names) -> list[Finding]:
+    text, found, start = FENCE.sub(_blank, text), list[Finding](), 0
+    for marker in MARKER.finditer(text):
+        numbers = _numbers(text, start, marker.start())
+        words, start = " ".join(text[start : marker.start()].split()[-8:]), marker.end()
+        if not text[: marker.start()].rpartition("\n")[2].strip():
+            problem = f"{marker[0]} starts a line, which breaks the paragraph"
+            found.append(Finding("style", problem, *marker.span()))
+        if marker[1] is None:
+            found += _unmarked(numbers[:-1])
+            found += [Finding("other", n[0], *n.span()) for n in numbers[-1:]]
+            continue
+        expression = marker[1].strip()
+        claim = f'"{words}" rests on {expression}'
+        try:
+            values = np.ravel(eval(f"({expression})", names))
+            count = 0 if values.dtype == bool else len(values)
+            if count > len(numbers) or not np.isfinite(values.astype(float)).all():
+                raise ValueError(f"no numbers that fit here: {values}")
+        except Exception as error:  # an author's expression can raise anything
+            found.append(
+                Finding("false", f"{claim}, which gives {error!r}", *marker.span())
+            )
+            continue
+        if not count and not values.all():
+            found.append(Finding("false", f"{claim}, which is false", *marker.span()))
+        loose = len(numbers) - count
+        found += _unmarked(numbers[:loose])
+        for number, value in zip(numbers[loose:], map(float, values), strict=False):
+            if not agrees(number, value):
+                problem = (
+                    f"the prose says {number[0]} but {expression} gives {value:.6g}"
+                )
+                found.append(Finding("stale", problem, *number.span(), value))
+    return found + _unmarked(_numbers(text, start, len(text)))
 
 
 def agrees(number: re.Match[str], value: float) -> bool:
@@ -45,82 +138,31 @@ def agrees(number: re.Match[str], value: float) -> bool:
     return abs(float(quoted) - value) <= 0.500001 * last_place
 
 
-def unmarked(found: list[re.Match[str]]) -> list[str]:
-    """Complain of each decimal or percentage that no marker vouches for."""
+def _numbers(text: str, start: int, end: int) -> list[re.Match[str]]:
+    return list(NUMBER.finditer(" " * start + NOT_PROSE.sub(_blank, text[start:end])))
+
+
+def _unmarked(numbers: list[re.Match[str]]) -> list[Finding]:
     return [
-        f"{number[0]} has no marker"
-        for number in found
-        if ("." in number["digits"] or number["percent"])
-        and number["digits"] + ("%" if number["percent"] else "") not in CONSTANTS
+        Finding("unmarked", f"{n[0]} has no marker", *n.span())
+        if "." in n["digits"] or n["percent"]
+        else Finding("other", n[0], *n.span())
+        for n in numbers
+        if n["digits"] + ("%" if n["percent"] else "") not in CONSTANTS
     ]
 
 
-def text_problems(text: str, names: Names, *, strict: bool = True) -> list[str]:
-    problems, loose, start = [], [], 0
-    for marker in MARKER.finditer(text):
-        before, start = text[start : marker.start()], marker.end()
-        found = numbers(before)
-        if strict and not text[: marker.start()].rpartition("\n")[2].strip():
-            problems.append(f"{marker[0]} starts a line, which breaks the paragraph")
-        if marker[1] is None:
-            loose += found[:-1]
-            continue
-        words, expression = " ".join(before.split()[-8:]), marker[1].strip()
-        try:
-            values = np.ravel(eval(f"({expression})", names))
-        except Exception as error:  # an author's expression can raise anything
-            problems.append(f'"{words}" rests on {expression}, which gives {error!r}')
-            continue
-        if values.dtype == bool:
-            if not values.all():
-                problems.append(f'"{words}" rests on {expression}, which is false')
-            loose += found
-            continue
-        quoted = found[-len(values) :]
-        if len(quoted) != len(values) or not all(map(agrees, quoted, values)):
-            said = ", ".join(number[0] for number in quoted)
-            computed = ", ".join(f"{value:.6g}" for value in values)
-            problems.append(f"the prose says {said} but {expression} is {computed}")
-        loose += found[: -len(values)]
-    if strict:
-        problems += unmarked(loose + numbers(text[start:]))
-    return problems
-
-
-def cell_problems(source: str, names: Names, *, strict: bool = True) -> list[str]:
-    """Run the cell's Python blocks, then test its markers."""
+def _run_blocks(text: str, names: Names) -> list[Finding]:
     with warnings.catch_warnings(record=True) as caught:
-        for language, code in FENCE.findall(source):
-            if language == "python":
-                exec(code, names)
-    problems = [f"a Python block warns: {w.message}" for w in caught if strict]
-    return problems + text_problems(FENCE.sub("", source), names, strict=strict)
+        for block in FENCE.finditer(text):
+            try:
+                exec(block[2] if block[1] == "python" else "", names)
+            except Exception as error:
+                return [
+                    Finding("false", f"a Python block gives {error!r}", *block.span())
+                ]
+    return [Finding("style", f"a Python block warns: {w.message}") for w in caught]
 
 
-def slide_texts(cell: NotebookNode) -> Iterator[str]:
-    for key in ("slide", "say", "answer"):
-        value = cell.metadata.get(key, [])
-        yield from [value] if isinstance(value, str) else value
-
-
-def notebook_problems(
-    nb: NotebookNode, namespace: Names, *, strict: bool = True
-) -> list[str]:
-    """`namespace` is the notebook's own, after its last cell has run."""
-    problems = []
-    for i, cell in enumerate(nb.cells, start=1):
-        # An instructor's Python blocks are run only where a marker may rest on them.
-        if not strict and "<!--=" not in " ".join([cell.source, *slide_texts(cell)]):
-            continue
-        labels = [cell.metadata.get(name, "") for name in ("alt", "caption")]
-        found = unmarked(numbers(" ".join(labels))) if strict else []
-        names = dict(namespace)
-        try:
-            if cell.cell_type == "markdown":
-                found += cell_problems(cell.source, names, strict=strict)
-            for text in slide_texts(cell):
-                found += text_problems(FENCE.sub("", text), names, strict=strict)
-        except Exception as error:
-            found.append(repr(error))
-        problems += [f"cell {i}: {problem}" for problem in found]
-    return problems
+def _blank(found: re.Match[str]) -> str:
+    return " " * len(found[0])

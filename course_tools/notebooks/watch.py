@@ -21,7 +21,7 @@ def start() -> None:
 
 
 def finish(folder: str, namespace: dict[str, Any]) -> None:
-    """Check the marked copy in `folder`, and leave the findings beside it."""
+    """Check the cells in `folder`, and leave what was seen beside them."""
     read = [path for path, reading in list(_opened.items()) if reading]
     # A module is read from its cache where it has one, so ask for its source.
     modules = list(sys.modules.values())
@@ -29,11 +29,8 @@ def finish(folder: str, namespace: dict[str, Any]) -> None:
         m.__dict__.get("__file__") or "" for m in modules if hasattr(m, "__dict__")
     ]
 
-    import nbformat
-
     from . import prose
 
-    nb = nbformat.read(Path(folder, "marked.ipynb"), as_version=4)
-    problems = prose.notebook_problems(nb, namespace, strict=False)
-    findings = json.dumps({"read": read, "problems": problems})
-    Path(folder, "findings.json").write_text(findings, encoding="utf-8")
+    cells = json.loads(Path(folder, "cells.json").read_bytes())
+    seen = {"read": read, "findings": list(prose.check(cells, namespace))}
+    Path(folder, "seen.json").write_text(json.dumps(seen))

@@ -7,9 +7,10 @@ from pathlib import Path
 from urllib.parse import quote
 
 from nbformat import NotebookNode
+from nbformat.v4 import new_markdown_cell
 
 from ..errors import CourseError
-from ..notebooks import links, notebook
+from ..notebooks import links, notebook, outputs
 from ..notebooks.prose import MARKER
 from . import colab
 from .material import Material, refuse_solutions
@@ -28,7 +29,9 @@ class Copy:
 def lay_out(materials: list[Material], plan: Plan) -> list[Copy]:
     """A copy of each material. A link to a page that is not in the plan loses its link."""
     places = [_places(material) for material in materials]
-    homes = {entry: _plain_place(entry) for entry in plan.entries}
+    homes = {
+        entry: _plain_place(entry) for entry in plan.entries if not entry.is_absent
+    }
     for material, place in zip(materials, places, strict=True):
         homes[material.entry] = place[material.entry.path]
     pages = {entry.replaces: home for entry, home in homes.items()}
@@ -56,27 +59,23 @@ def listed_files(plan: Plan) -> dict[str, Path]:
 
 
 def listed_name(file: Path, plan: Plan) -> str:
-    inside = Path(os.path.abspath(file))
-    if inside.is_relative_to(home := Path(os.path.abspath(plan.path)).parent):
-        return f"files/{inside.relative_to(home).as_posix()}"
-    return f"files/{file.name}"
+    return f"files/{plan.name_of(file)}"
 
 
 def _plain_place(entry: PlannedPage) -> str:
-    is_set = not entry.is_own and entry.path.parent.name == "homework"
-    return f"homework/{entry.name}.ipynb" if is_set else f"{entry.name}.ipynb"
+    return f"{'homework/' if entry.is_homework else ''}{entry.name}.ipynb"
 
 
 def _places(material: Material) -> dict[Path, str]:
     """Two notebooks may each have a data.csv, so one with files gets its own folder."""
-    name, top = material.entry.name, "homework/" if material.homework else ""
+    name, plain = material.entry.name, _plain_place(material.entry)
     if not material.files:
-        return {material.entry.path: f"{top}{name}.ipynb"}
+        return {material.entry.path: plain}
     root = os.path.commonpath([material.folder, *material.files])
     sources = {material.entry.path: material.folder / f"{name}.ipynb"}
     sources |= {file: file for file in material.files}
     return {
-        key: f"{top}{name}/{path.relative_to(root).as_posix()}"
+        key: f"{plain.removesuffix('.ipynb')}/{path.relative_to(root).as_posix()}"
         for key, path in sources.items()
     }
 
@@ -86,27 +85,38 @@ def _finish(
 ) -> None:
     """Take out what only an author needs, and point links at the other copies."""
 
-    def move(target: Path) -> str | None:
+    def move(link: links.Link) -> str | None:
+        target = link.path
+        if target is None or target.suffix not in (".ipynb", ".py"):
+            return link.address
         if Path(os.path.normpath(material.folder / target)) in material.files:
-            return quote(target.as_posix())
+            return link.address
         if target.stem not in pages:
             return None
-        return quote(
-            posixpath.relpath(pages[target.stem], posixpath.dirname(home) or ".")
-        )
+        way = posixpath.relpath(pages[target.stem], posixpath.dirname(home) or ".")
+        return link.moved_to(quote(way))
 
+    cells, figures = [], 0
+    for cell in nb.cells:
+        pictures = [output for output in outputs.of_cell(cell) if output.is_picture]
+        figures += len(pictures)
+        cells += [cell, *_caption(cell, figures if pictures else 0)]
+    nb.cells = cells
     for cell in nb.cells:
         for key in ("slide", "show", "say", "answer"):
             cell.metadata.pop(key, None)
         if cell.cell_type == "markdown":
             cell.source = links.rewrite(MARKER.sub("", cell.source), move)
-        elif cell.cell_type == "code":
-            cell.outputs = [o for o in cell.outputs if not is_warning(o)]
-            for error in [o for o in cell.outputs if o.output_type == "error"]:
-                error.traceback = [f"{error.ename}: {error.evalue}"]  # with no paths
     notebook.name_cells(nb)  # by what is left, so that a marker's change is no change
 
 
-def is_warning(output: NotebookNode) -> bool:
-    """Warnings name the paths of the computer that ran the code, so none is published."""
-    return output.get("name") == "stderr"
+def _caption(cell: NotebookNode, figure: int) -> list[NotebookNode]:
+    """JupyterLab gives an output no caption or alt text, so a cell under it holds both."""
+    caption, alt = (cell.metadata.get(key, "") for key in ("caption", "alt"))
+    if not figure or not (caption or alt):
+        return []
+    text = f"**Figure {figure}.** {caption}".strip()
+    if alt:
+        text += "\n\n<details><summary>What the figure shows</summary>"
+        text += f"\n\n{alt}\n\n</details>"
+    return [new_markdown_cell(text)]

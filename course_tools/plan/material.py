@@ -8,21 +8,29 @@ from pathlib import Path
 from nbformat import NotebookNode
 
 from ..errors import CourseError
+from ..files import digest
 from ..homework import release, source
 from ..homework.rehearse import rehearse_if_private
 from ..notebooks import links, notebook, own, pairs
-from . import solutions
+from ..notebooks.markdown import PARSER
+from . import solutions, start_page
 from .plan import Plan, PlannedPage
 
 
 @dataclass
 class Material:
-    """`nb` has its outputs and, in a homework, its solutions. `files` go to students."""
+    """`nb` has its outputs and, in a homework, its solutions. `files` go to students.
+
+    `read` are the user's files that its code read. `version` tells whether two pages or
+    decks were made from the same source.
+    """
 
     entry: PlannedPage
     nb: NotebookNode
     homework: source.Homework | None = None
     files: list[Path] = field(default_factory=list)
+    read: list[Path] = field(default_factory=list)
+    version: str = ""
     notices: list[str] = field(default_factory=list)
 
     @property
@@ -32,43 +40,45 @@ class Material:
     def for_students(self) -> NotebookNode:
         if self.homework:
             return release.issue(self.homework, checks=self.entry.checks)
-        return notebook.assemble(self.nb.cells)
+        if source.is_issued(self.nb):
+            return notebook.parse(self.entry.path)
+        return notebook.assemble(
+            [c for c in self.nb.cells if c.source or c.get("outputs")]
+        )
 
 
-def load(entry: PlannedPage, plan: Plan, *, run: bool = True) -> Material:
-    """Without `run`, an instructor's lesson keeps the outputs that it was saved with."""
-    path, read = entry.path, list[Path]()
-    shipped_copy = path.with_suffix(".ipynb")
-    nb = (
-        pairs.latest_source(path)
-        if run or entry.is_own
-        else notebook.read(shipped_copy)
-    )
+def load(entry: PlannedPage, plan: Plan, *, publish: bool = True) -> Material:
+    """Unless it is to `publish`, a lesson is not run, and a set may be an issued copy."""
+    path = entry.path
+    nb = pairs.latest_source(path) if publish or entry.is_own else entry.glance()
     material = Material(entry, nb)
-    if source.is_homework(nb):
+    if source.is_homework(nb) and (publish or not source.is_issued(nb)):
         material.homework = source.load(path)
         material.nb = material.homework.nb
-        if run:
+        if publish:
             rehearse_if_private(material.homework)
-    elif solutions.is_issued(nb):
-        raise CourseError(
-            f"{path.name} is an issued copy of a homework, and may hold its answers. "
-            "Name the set itself, such as hw05, and add --solutions to show them."
-        )
-    elif run and not entry.is_own:
+    elif publish and not entry.is_own:
         material.nb = pairs.current(path)
-    elif run and (notebook.code_cells(nb) or "<!--=" in notebook.dumps(nb)):
-        material.nb, read = own.run(nb, path)
-    _write_outline(material.nb, plan)
-    _gather_files(material, plan, read)
+    elif publish and (notebook.code_cells(nb) or "<!--=" in notebook.dumps(nb)):
+        material.nb, material.read, _ = own.checked(nb, path)
+    material.version = version(entry, nb, material.read)
+    material.nb = notebook.public(material.nb)
+    start_page.fill(material.nb, plan)
+    _gather_files(material, plan)
+    if publish:
+        material.notices += _diagrams(material)
     return material
 
 
-def title_of(cells: list[NotebookNode]) -> tuple[str, str, int]:
-    """The first Markdown cell's title, the line in italics under it, and their end."""
-    first = next((cell.source for cell in cells if cell.cell_type == "markdown"), "")
-    found = re.match(r"# (.+)\n*(?:\*([^*\n].*)\*$)?", first, re.M)
-    return (found[1], found[2] or "", found.end()) if found else ("", "", 0)
+def version(entry: PlannedPage, nb: NotebookNode, read: list[Path]) -> str:
+    """Changes with the cells, and with a file that they read, show or link to."""
+    linked = (
+        [entry.path.parent / link for link in links.targets(nb)] if entry.is_own else []
+    )
+    used = [f for f in linked if f.is_file() and not _is_notebook(f)] + read
+    contents = sorted(digest(file.read_bytes()) for file in used if file.is_file())
+    pictures = [cell.get("attachments") for cell in nb.cells]
+    return digest(repr([notebook.cells_digest(nb), pictures, contents]))
 
 
 def refuse_solutions(file: Path) -> None:
@@ -79,32 +89,19 @@ def refuse_solutions(file: Path) -> None:
         )
 
 
-def _write_outline(nb: NotebookNode, plan: Plan) -> None:
-    """Fill the cell that is tagged `outline`, as on the start page, from the plan."""
-    for cell in nb.cells:
-        if "outline" in cell.metadata.get("tags", []):
-            cell.source = "\n".join(["## Outline", *_outline(plan)])
+def _diagrams(material: Material) -> list[str]:
+    return [
+        f"{notebook.name_cell(material.entry.path, material.nb, index)}: a Mermaid diagram "
+        "is published as its code. Save it as a picture, and show that."
+        for index, cell in enumerate(material.nb.cells)
+        if cell.cell_type == "markdown" and "mermaid" in cell.source
+        if any(token.info.strip() == "mermaid" for token in PARSER.parse(cell.source))
+    ]
 
 
-def _outline(plan: Plan) -> list[str]:
-    lines = []
-    for section in plan.sections:
-        lines += ["", f"### {section.title}", ""]
-        for entry in section.entries:
-            # The .ipynb is the quicker half to read, and `sync` keeps it in step.
-            saved = entry.path if entry.is_own else entry.path.with_suffix(".ipynb")
-            title, summary, _ = title_of(notebook.read(saved).cells)
-            link = f"[{title or entry.name}](<{entry.name}.ipynb>)"
-            if entry.number or entry.is_own:
-                lines.append(f"- **{link}**  \n  {entry.question or summary}".rstrip())
-            else:
-                lines.append(f"- {link}")
-    return lines
-
-
-def _gather_files(material: Material, plan: Plan, read: list[Path]) -> None:
+def _gather_files(material: Material, plan: Plan) -> None:
     """Take what is listed or linked to. What the code merely reads may be private."""
-    entry, folder = material.entry, material.folder
+    entry, folder, read = material.entry, material.folder, material.read
     wanted = list(entry.files)
     if material.homework:
         wanted += [folder / name for name in material.homework.files]
@@ -117,9 +114,12 @@ def _gather_files(material: Material, plan: Plan, read: list[Path]) -> None:
             elif not _is_notebook(folder / link):
                 wanted.append(folder / link)
         code = "\n".join(cell.source for cell in notebook.code_cells(nb))
+        if source.is_issued(material.nb):  # its data files were handed out beside it
+            beside = [file for file in sorted(folder.iterdir()) if file.is_file()]
+            wanted += [f for f in beside if f.name in code and not _is_notebook(f)]
         for file in plan.listed_files:
             named = file.name in code or (file.suffix == ".py" and file.stem in code)
-            if named or file.resolve() in read:
+            if file.is_file() and (named or file.resolve() in read):
                 wanted.append(file)
     material.files = list(dict.fromkeys(map(_absolute, wanted)))
     for file in material.files:

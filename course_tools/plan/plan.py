@@ -4,14 +4,19 @@ The course's own outline, notebooks/course.toml, is a plan too. Another plan tak
 it each lesson's number and needs, so that "lesson 4" means the same on every page.
 """
 
+import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
 
+from nbformat import NotebookNode
+
 from ..errors import CourseError
-from ..notebooks.catalogue import NOTEBOOKS, OUTLINE, everything, find
+from ..homework import source
+from ..notebooks import notebook, pairs
+from ..notebooks.catalogue import NOTEBOOKS, OUTLINE, everything, find, is_shipped
 from . import plan_file
 from .plan_file import PageTable, SectionTable
 
@@ -23,7 +28,11 @@ _RESERVED = {"index", "search", "running"}
 
 @dataclass(frozen=True)
 class PlannedPage:
-    """One notebook of a plan. `needs` and `replaces` hold the names of pages."""
+    """One notebook of a plan. `needs` and `replaces` hold the names of pages.
+
+    `title` stands in for that of a notebook that cannot be read from here. A page
+    `is_absent` if a student has the plan without it, as with a private homework.
+    """
 
     path: Path
     number: int | None = None
@@ -32,6 +41,9 @@ class PlannedPage:
     replaces: str = ""
     files: tuple[Path, ...] = ()
     checks: bool = True
+    solutions: bool = False
+    title: str = ""
+    is_absent: bool = False
 
     @property
     def name(self) -> str:
@@ -44,7 +56,18 @@ class PlannedPage:
 
     @property
     def is_own(self) -> bool:
-        return not self.path.resolve().is_relative_to(NOTEBOOKS)
+        return not is_shipped(self.path)
+
+    @property
+    def is_homework(self) -> bool:
+        return self.is_absent or source.is_homework(self.glance())
+
+    def glance(self) -> NotebookNode:
+        """Its cells, read quickly and not run. There are none if it is not here."""
+        if not self.is_own:
+            return _saved(self.path)
+        here = self.path.is_file()
+        return pairs.latest_source(self.path) if here else notebook.assemble([])
 
 
 @dataclass(frozen=True)
@@ -69,6 +92,11 @@ class Plan:
     path: Path = field(default=OUTLINE, compare=False)
 
     @property
+    def is_own(self) -> bool:
+        """Whether it is an instructor's, and not one that the course ships."""
+        return self.path != OUTLINE and self.path.parent != READY_MADE
+
+    @property
     def taught(self) -> list[PlannedPage]:
         """The pages of its weeks or parts, in order."""
         return [entry for section in self.sections for entry in section.entries]
@@ -82,6 +110,33 @@ class Plan:
     def listed_files(self) -> list[Path]:
         """The files that it lists for the whole unit or for a week."""
         return [*self.files, *(file for s in self.sections for file in s.files)]
+
+    def name_of(self, file: Path) -> str:
+        """A listed file's path from the plan's folder, or else its name alone."""
+        inside, home = (
+            Path(os.path.abspath(file)),
+            Path(os.path.abspath(self.path)).parent,
+        )
+        return (
+            inside.relative_to(home).as_posix()
+            if inside.is_relative_to(home)
+            else file.name
+        )
+
+    def label_of(self, name: str) -> str:
+        """Its title, and that of the page's week."""
+        weeks = [s.title for s in self.sections if name in [e.name for e in s.entries]]
+        return " · ".join([self.title, *weeks])
+
+    def with_pages(self, change: Callable[[PlannedPage], PlannedPage]) -> "Plan":
+        return replace(
+            self,
+            start=change(self.start) if self.start else None,
+            sections=tuple(
+                replace(s, entries=tuple(map(change, s.entries))) for s in self.sections
+            ),
+            reference=tuple(map(change, self.reference)),
+        )
 
     def select(self, names: Iterable[str]) -> list[PlannedPage]:
         """The entries that a command line names, or all of them if it names none."""
@@ -99,6 +154,9 @@ class Plan:
         for entry in self.entries:
             if _same(entry.path, path) or (by_name and path.stem in entry.names):
                 return entry
+        for entry in self.entries:  # a site's plan knows an own page by its name alone
+            if entry.is_own and not entry.path.exists() and entry.name == path.stem:
+                return replace(entry, path=path)
         for entry in course().entries:
             if _same(entry.path, path):
                 return replace(entry, checks=self.checks)
@@ -123,8 +181,11 @@ def course() -> Plan:
     return _Reader(OUTLINE, Plan(""), everything()).plan()
 
 
-def load(path: Path | None) -> Plan:
-    """The plan in a file, a ready-made one by its name, or else the course's outline."""
+def load(path: Path | None, *, for_student: bool = False) -> Plan:
+    """The plan in a file, a ready-made one by its name, or else the course's outline.
+
+    A student may lack the source of a page, and have its issued copy or nothing.
+    """
     if path is None or path.resolve() == OUTLINE:
         return course()
     ready_made = {file.stem: file for file in sorted(READY_MADE.glob("*.toml"))}
@@ -133,13 +194,16 @@ def load(path: Path | None) -> Plan:
             others = f" The course has: {', '.join(ready_made)}." if ready_made else ""
             raise CourseError(f"There is no plan {path}.{others}")
         path = ready_made[str(path)]
-    return _Reader(path, course(), [entry.path for entry in course().entries]).plan()
+    return _Reader(path, course(), everything(), for_student).plan()
 
 
 class _Reader:
     """Finds what a file names. `base` supplies whatever the file does not say."""
 
-    def __init__(self, path: Path, base: Plan, shipped: list[Path]) -> None:
+    def __init__(
+        self, path: Path, base: Plan, shipped: list[Path], for_student: bool = False
+    ) -> None:
+        self._for_student = for_student
         self._path, self._file = path, plan_file.read(path)
         self._base, self._shipped = base, shipped
         self._known = {entry.name: entry for entry in base.entries}
@@ -193,7 +257,7 @@ class _Reader:
     def _entry(
         self, page: PageTable, section: SectionTable | None = None
     ) -> PlannedPage:
-        path = find(page.page, self._shipped, self._path.parent)
+        path = self._find(page.page)
         original = (
             find(page.replaces, self._shipped).stem if page.replaces else path.stem
         )
@@ -203,22 +267,33 @@ class _Reader:
                 f"{path.stem} is lesson {known.number} wherever it comes, because other "
                 "pages cite it so. Remove its number."
             )
-        # The page has the last word, then its week, then the whole plan.
-        said = [page.checks, section.checks if section else None, self._file.checks]
+
+        def said(key: str, default: bool) -> bool:
+            """The page has the last word, then its week, then the whole plan."""
+            words = [getattr(table, key, None) for table in (page, section, self._file)]
+            return next((word for word in words if word is not None), default)
+
         return PlannedPage(
             path=path,
             number=known.number if page.number is None else page.number,
             needs=known.needs if page.needs is None else self._needs(page.needs),
             question=known.question if page.question is None else page.question,
             replaces=original if original in self._known else "",
-            files=self._files(page.files),
-            checks=next((checks for checks in said if checks is not None), True),
+            files=self._files(page.files) if path.exists() else (),
+            checks=said("checks", True),
+            solutions=said("solutions", False),
+            is_absent=not path.exists(),
         )
 
+    def _find(self, name: str) -> Path:
+        path = self._path.parent / Path(name).expanduser()
+        if self._for_student and path.suffix in (".py", ".ipynb") and not path.exists():
+            issued = self._path.parent / f"{path.stem}.ipynb"
+            return issued if issued.exists() else path
+        return find(name, self._shipped, self._path.parent)
+
     def _needs(self, names: list[str]) -> tuple[str, ...]:
-        return tuple(
-            find(name, self._shipped, self._path.parent).stem for name in names
-        )
+        return tuple(self._find(name).stem for name in names)
 
     def _files(self, names: list[str]) -> tuple[Path, ...]:
         paths = tuple(self._path.parent / Path(name).expanduser() for name in names)
@@ -226,6 +301,12 @@ class _Reader:
             if not path.is_file():
                 raise CourseError(f"There is no file {path}. List each file by name.")
         return paths
+
+
+@cache
+def _saved(shipped: Path) -> NotebookNode:
+    """The .ipynb is the quicker half to read, and `sync` keeps it in step."""
+    return notebook.read(shipped.with_suffix(".ipynb"))
 
 
 def _address(text: str) -> str:

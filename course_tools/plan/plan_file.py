@@ -18,6 +18,7 @@ class _Table(BaseModel):
 
     files: list[str] = []
     checks: bool | None = None
+    solutions: bool | None = None
 
 
 class PageTable(_Table):

@@ -3,20 +3,12 @@
 import re
 from pathlib import Path
 
-from nbformat import NotebookNode
-
 from ..errors import CourseError
 from ..homework import source
 from ..notebooks import notebook
 
-_SET_UP = re.compile(r"^from course_lib\.homework import .*\bstart\b", re.M)
 #: How the heading of a page with solutions ends, under the link to its index.
-_PAGE = re.compile(rb'<p class="crumbs">.*\n<h1>.* \(solutions\)</h1>')
-
-
-def is_issued(nb: NotebookNode) -> bool:
-    """Whether it is a student's copy of a set, which anyone may have filled in."""
-    return any(_SET_UP.search(cell.source) for cell in notebook.code_cells(nb))
+_PAGE = re.compile(rb'<p class="crumbs">.*\n<h1[^>]*>.* \(solutions\)</h1>')
 
 
 def may_be_in(path: Path) -> bool:
@@ -29,4 +21,4 @@ def may_be_in(path: Path) -> bool:
         nb = notebook.read(path)
     except CourseError:
         return False
-    return source.is_homework(nb) or is_issued(nb)
+    return source.is_homework(nb)

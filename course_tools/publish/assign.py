@@ -2,7 +2,6 @@
 
 from pathlib import Path
 
-from .. import files
 from ..errors import CourseError
 from ..homework.editions import set_ups
 from ..homework.rehearse import rehearse_if_private
@@ -10,6 +9,7 @@ from ..homework.release import issue
 from ..homework.source import Homework
 from ..notebooks import notebook
 from ..plan.colab import add_installer
+from .manifest import File, Manifest
 
 
 def checks_withheld(homework: Homework, out: Path) -> bool:
@@ -40,8 +40,6 @@ def assign(
     contents: dict[str, str | bytes] = {name: notebook.dumps(nb), **homework.files}
     if (out / name).resolve() == homework.path.with_suffix(".ipynb").resolve():
         raise CourseError("That would replace the source. Give --out another folder.")
-    with files.Ledger(out, "assign") as ledger:
-        ledger.refuse_to_replace_edits(contents)
-        for file, content in contents.items():
-            ledger.write(file, content)
+    manifest = Manifest.read(out / ".course-assign.json")
+    manifest.update(map(File, contents, contents.values()), keep=manifest.versions)
     return [out / file for file in contents]

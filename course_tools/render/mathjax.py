@@ -33,6 +33,12 @@ class Formula:
     glyphs: dict[str, str]
     spoken: str
 
+    @property
+    def least(self) -> str:
+        r"""A formula with a \tag fills the line, and needs this many ex. Else empty."""
+        found = re.search(r"min-width: ([\d.]+)ex", self.drawing.get("style", ""))
+        return found[1] if found else ""
+
     def svg(self) -> str:
         """For a page that holds the glyphs, once for all its formulas."""
         labels = {"class": "maths", "role": "img", "aria-label": self.spoken}
@@ -44,8 +50,8 @@ class Formula:
         """A picture, in which a browser allows no link, script, request or page style."""
         size = dict(self.drawing.attrib)
         style = size.pop("style", "")
-        if least := re.search(r"min-width: ([\d.]+ex)", style):  # it has a \tag
-            size["width"] = least[1]
+        if self.least:
+            size["width"] = f"{self.least}ex"
         svg = ET.Element("svg", size | {"xmlns": _SVG})
         ET.SubElement(svg, "defs").extend(map(ET.fromstring, self.glyphs.values()))
         svg.extend(self.drawing)

@@ -10,8 +10,9 @@ from typing import Literal, NamedTuple
 
 from course_lib.homework.answers import Attempt
 
+from ..notebooks.outputs import Output
 from .limits import Limits
-from .records import Job, Output
+from .records import Job
 
 
 class Step(NamedTuple):

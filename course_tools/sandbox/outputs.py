@@ -1,23 +1,12 @@
 """Gather what a cell prints and displays, within bounds, and say what was left out."""
 
-import base64
 import io
 from typing import Any
 
-from .records import Output, OutputKind
+from ..notebooks.outputs import Output, best_form
 
 MAX_TEXT, MAX_OUTPUTS = 20_000, 40
 MAX_OUTPUT_MB, MAX_NOTEBOOK_MB = 3, 20
-
-#: In order of preference.
-_KINDS: dict[str, OutputKind] = {
-    "image/png": "png",
-    "image/jpeg": "jpeg",
-    "image/svg+xml": "svg",
-    "text/markdown": "markdown",
-    "text/html": "html",
-    "text/latex": "latex",
-}
 
 
 class Outputs(io.TextIOBase):
@@ -43,14 +32,12 @@ class Outputs(io.TextIOBase):
         """Stay open, whatever the student's code does."""
 
     def publish(self, data: dict[str, Any], *args: Any, **kwargs: Any) -> None:
-        for mime, kind in _KINDS.items():
-            if content := data.get(mime):
-                if isinstance(content, bytes):
-                    content = base64.b64encode(content).decode()
-                self._end_text()
-                return self._add(Output(kind, str(content)))
-        if "text/plain" in data:
-            self.write(f"{data['text/plain']}\n")
+        output = best_form(data)
+        if output and output.kind == "text":
+            self.write(f"{output.content}\n")
+        elif output:
+            self._end_text()
+            self._add(output)
 
     def take(self) -> list[Output]:
         """The outputs of the cell that has just ended."""

@@ -1,11 +1,10 @@
 """What the grader asks of a notebook, and what it learns by running it."""
 
 from dataclasses import dataclass, field
-from typing import Literal
 
 from course_lib.homework.answers import Attempt, Calls
 
-OutputKind = Literal["text", "markdown", "html", "latex", "svg", "png", "jpeg", "cut"]
+from ..notebooks.outputs import Output
 
 
 class RunAborted(Exception):
@@ -30,14 +29,6 @@ class Job:
     calls: dict[str, Calls]
     files: dict[str, bytes] = field(default_factory=dict)
     folder: str = ""
-
-
-@dataclass(frozen=True)
-class Output:
-    """A PNG or JPEG is in base64. A "cut" says what was left out at this point."""
-
-    kind: OutputKind
-    content: str
 
 
 @dataclass(frozen=True)

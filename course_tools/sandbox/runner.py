@@ -19,12 +19,13 @@ from pydantic import Field, TypeAdapter
 
 from course_lib.homework.answers import Attempt
 
+from ..notebooks.outputs import Output
 from . import machine
 from .launch import Launcher, Worker
 from .limits import GRACE_SECONDS, Limits
 from .messages import Answered, Began, Ended, Event, Failed, Order, Showed, Step
 from .meter import Meter, Time
-from .records import Cancelled, Job, Output, Run
+from .records import Cancelled, Job, Run
 
 _TAGGED: Any = Annotated[Event, Field(discriminator="event")]
 _EVENT: TypeAdapter[Event] = TypeAdapter(_TAGGED)

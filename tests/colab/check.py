@@ -26,7 +26,7 @@ from course_tools.homework import source
 from course_tools.notebooks import prose
 from course_tools.plan import plan
 from course_tools.publish.assign import assign
-from course_tools.publish.handouts.build import build
+from course_tools.publish.site.build import handouts
 from course_tools.sandbox.limits import Limits
 from course_tools.sandbox.runner import Runner
 
@@ -103,7 +103,7 @@ class Colab:
 def failures(colab, entries):
     def problem(entry):
         try:
-            if entry.path.parent.name == "homework":
+            if entry.is_homework:
                 colab.homework(entry, runner)
             else:
                 colab.lesson(entry)
@@ -132,7 +132,7 @@ def main(python, *names):
             threading.Thread(target=server.serve_forever, daemon=True).start()
             address = f"http://127.0.0.1:{server.server_port}/"
             unit = replace(plan.course(), address=address)
-            build(names, site, unit=unit)
+            handouts(names, site, lambda _: None, unit=unit)
             entries = unit.select(names)
             found = failures(Colab(Path(python).absolute(), address, work), entries)
             server.shutdown()

@@ -3,7 +3,7 @@
 import pytest
 
 from course_tools.plan import plan
-from course_tools.publish.slides.build import deck
+from course_tools.publish.slides import deck
 from support.decks import problems
 
 LESSONS = [entry for entry in plan.course().entries if entry.number]
@@ -18,6 +18,7 @@ def page(browser):
 @pytest.mark.parametrize("entry", LESSONS, ids=lambda entry: entry.name)
 def test_each_slide_fits_and_is_legible(entry, page, tmp_path):
     saved = tmp_path / "deck.html"
-    saved.write_text(deck(entry, plan.course(), quick=True), encoding="utf-8")
+    _, made, _ = deck.make(entry, plan.course(), quick=True)
+    saved.write_text(made.text, encoding="utf-8")
     page.goto(saved.as_uri())
     assert problems(page, quick=True) == []

@@ -8,6 +8,7 @@ import sys
 
 import jupytext
 import pytest
+from nbformat.v4 import new_markdown_cell
 
 from course_tools.errors import CourseError
 from course_tools.notebooks import catalogue, notebook, pairs, prose
@@ -33,7 +34,7 @@ def edit(path, old, new):
 def synced(tmp_path_factory):
     script = tmp_path_factory.mktemp("pair") / "tiny.py"
     script.write_text(TINY)
-    assert pairs.sync(script)
+    script.with_suffix(".ipynb").write_text(notebook.dumps(pairs.current(script)))
     return script
 
 
@@ -139,5 +140,6 @@ def test_conflicting_edits_stop_sync(script):
     ],
 )
 def test_the_prose_guard_reads_numbers_as_they_are_written(text, problem):
-    problems = prose.cell_problems(text, {"x": 1 / 3})
+    nb = notebook.assemble([new_markdown_cell(text)])
+    problems = prose.notebook_problems(nb, {"x": 1 / 3})
     assert problems == [] if problem is None else problem in problems[0]

@@ -12,18 +12,19 @@ from course_tools.grading.gradebook.assignment import Assignment, Task
 from course_tools.grading.gradebook.store import ALL_LATE, Arrival
 from course_tools.grading.gradebook.summary import summarise
 from course_tools.grading.marking import actions
-from course_tools.grading.results import Assessment, Automatic, Piece, Result
+from course_tools.grading.results import Assessment, Automatic, Result
 from course_tools.grading.roster.students import Student
 from course_tools.grading.submissions.uploads import Upload
+from course_tools.notebooks.outputs import Output
 from support.classes import grades
 
 RUBRIC = [("Calls it extrapolation", 1.5), ("Names the range of $x$", 0.5)]
-MODEL = [Piece("markdown", "No earlier day was nearly so cold.")]
+MODEL = [Output("markdown", "No earlier day was nearly so cold.")]
 RATIO = "**One degree warmer**\n\nFind the odds ratio."
 QUIZ = Assignment(
     "quiz",
     {
-        "ratio": Task("ratio", 1, 2, False, RATIO, [Piece("text", "0.8")]),
+        "ratio": Task("ratio", 1, 2, False, RATIO, [Output("text", "0.8")]),
         "cold": Task("cold", 2, 2, True, "Why distrust $\\hat p$?", MODEL, RUBRIC),
     },
     digest="first",
@@ -35,7 +36,7 @@ def result(words="It is too cold.", ratio=0.8, right=0.8, file="quiz.ipynb", **m
     answer = Automatic(
         verdict, [Answer("numbers", values=(ratio,))], f"ratio = {ratio}"
     )
-    work = [Piece("markdown", words)] if isinstance(words, str) else words
+    work = [Output("markdown", words)] if isinstance(words, str) else words
     fields = {"automatic": {"ratio": answer}, "written": {"cold": work}} | more
     return Result(file, score=2 * (ratio == right), **fields)
 

@@ -7,9 +7,10 @@ from dataclasses import replace
 from course_lib.homework.judge import Verdict, best, first
 from course_lib.homework.questions import Check
 
+from ...notebooks.outputs import Output
 from ...sandbox.records import Job, Run
 from ...sandbox.runner import Runner
-from ..results import Assessment, Automatic, CellError, Piece, Result
+from ..results import Assessment, Automatic, CellError, Result
 from ..submissions.uploads import DOCUMENTS, Unusable, Upload
 from . import placing, written_work
 from .beside import Beside, lay_out
@@ -148,14 +149,14 @@ def _first_line(code: str) -> str:
     return lines[0][:80] if lines else ""
 
 
-def _documents(uploads: list[Upload]) -> list[Piece]:
+def _documents(uploads: list[Upload]) -> list[Output]:
     pieces = []
     for upload in uploads:
         if upload.name in _TYPED_INTO_LMS:
             with contextlib.suppress(Unusable):  # it is among the problems
-                typed = Piece("html", upload.content().decode(errors="replace"))
-                pieces += [Piece("note", "Typed in when handing in:"), typed]
+                typed = Output("html", upload.content().decode(errors="replace"))
+                pieces += [Output("note", "Typed in when handing in:"), typed]
         elif upload.suffix in DOCUMENTS:
             note = f"Also handed in, and to be opened from the download: {upload.path}"
-            pieces.append(Piece("note", note))
+            pieces.append(Output("note", note))
     return pieces

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from ...homework.editions import SetUp, set_ups
 from ...homework.source import Homework
-from ..results import Piece, PieceKind
+from ...notebooks.outputs import Output, best_form, bundle_of
 from ..submissions.uploads import Unusable, Upload
 
 #: Far above any honest homework, and low enough that reading one holds up no class.
@@ -16,18 +16,6 @@ MAX_CELLS, MAX_CHARACTERS = 2000, 1_000_000
 
 _PACKED = re.compile(r"[A-Za-z0-9+/]{200,}")  # a pasted picture, or the self-checks
 HEADING = re.compile(r"^#+ .{0,200}?Question.{0,500}?`(\w+)`.*", re.M)
-#: The forms of a picture or an output that can be shown, the best first.
-KINDS: dict[str, PieceKind] = {
-    "image/png": "png",
-    "image/jpeg": "jpeg",
-    "image/gif": "gif",
-    "image/webp": "webp",
-    "image/svg+xml": "svg",
-    "text/markdown": "markdown",
-    "text/html": "html",
-    "text/latex": "latex",
-    "text/plain": "text",
-}
 
 
 class Cell(NamedTuple):
@@ -35,8 +23,8 @@ class Cell(NamedTuple):
 
     is_code: bool
     source: str
-    attachments: dict[str, Piece]
-    saved: list[Piece]
+    attachments: dict[str, Output]
+    saved: list[Output]
 
 
 @dataclass(frozen=True)
@@ -138,30 +126,17 @@ def _cell(cell: dict[str, Any]) -> Cell:
     attachments = {
         name: piece
         for name, bundle in (cell.get("attachments") or {}).items()
-        if (piece := _best_form(bundle))
+        if (piece := best_form(bundle))
     }
     return Cell(cell["cell_type"] == "code", source, attachments, _saved(cell))
 
 
-def _saved(cell: dict[str, Any]) -> list[Piece]:
+def _saved(cell: dict[str, Any]) -> list[Output]:
     try:
-        bundles = [
-            output.get("data") or {"text/plain": output.get("text")}
-            for output in cell.get("outputs", [])
-        ]
-        return [piece for bundle in bundles if (piece := _best_form(bundle))]
-    except (
-        TypeError,
-        AttributeError,
-    ):  # damaged outputs are no reason to lose the rest
-        return []
-
-
-def _best_form(bundle: dict[str, Any]) -> Piece | None:
-    for mime, kind in KINDS.items():
-        if bundle.get(mime):
-            return Piece(kind, _text(bundle[mime]))
-    return None
+        forms = [best_form(bundle_of(saved)) for saved in cell.get("outputs", [])]
+    except (TypeError, AttributeError):
+        return []  # damaged outputs are no reason to lose the rest
+    return list(filter(None, forms))
 
 
 def _text(lines: str | list[str]) -> str:

@@ -6,17 +6,9 @@ import posixpath
 import re
 from urllib.parse import unquote
 
-from ..results import Piece
-from .notebooks import KINDS
+from ...notebooks import links
+from ...notebooks.outputs import Output, best_form
 
-PICTURES = ("png", "jpeg", "gif", "webp", "svg")
-
-_LINK = re.compile(
-    r"""!\[[^\]\n]{0,500}\]\(\s*(?:<([^>\n]+)>|((?:[^()"\n]++|\([^()\n]*\))++))(?:"[^"\n]*")?\s*\)
-    |<img\b[^<>]*?\bsrc\s*=\s*(?:"([^"]*)"|'([^']*)')[^<>]*>
-    |^\[[^\]\n]+\]:\s*<?(data:image/[^\s>]+)>?""",
-    re.X | re.M | re.I,
-)
 _DATA = re.compile(r"data:(image/[\w+]+);base64,(.*)", re.S)
 
 
@@ -24,39 +16,45 @@ class Pictures:
     """Remembers which files were linked to, so that the rest can be shown too."""
 
     def __init__(self, folder: str, files: dict[str, bytes]) -> None:
-        self._folder, self._used = folder, set[Piece]()
+        self._folder, self._used = folder, set[Output]()
         self._files = {
             path: picture
             for path, content in files.items()
             if (picture := _picture(mimetypes.guess_type(path)[0], content))
         }
 
-    def split(self, text: str, attachments: dict[str, Piece]) -> list[Piece]:
+    def split(self, text: str, attachments: dict[str, Output]) -> list[Output]:
         """Markdown, with each picture as a piece of its own in its place."""
         pieces, start = [], 0
-        for link in _LINK.finditer(text):
-            target = next(filter(None, link.groups()), "").strip()
-            pieces.append(Piece("markdown", text[start : link.start()].strip()))
-            pieces.append(self._find(target, attachments))
-            start = link.end()
-        pieces.append(Piece("markdown", text[start:].strip()))
+        try:
+            found = links.find(text) if re.search(r"!\[|<img", text, re.I) else []
+        except RecursionError:  # tags nested a thousand deep
+            found = []
+        for link in found:
+            if link.is_picture and link.whole.start >= start:
+                pieces.append(
+                    Output("markdown", text[start : link.whole.start].strip())
+                )
+                pieces.append(self._find(link.address.strip(), attachments))
+                start = link.whole.stop
+        pieces.append(Output("markdown", text[start:].strip()))
         return [piece for piece in pieces if piece.content.strip()]
 
-    def unused(self) -> list[Piece]:
+    def unused(self) -> list[Output]:
         pieces = []
         for path, picture in self._files.items():
             if picture not in self._used:
-                pieces += [Piece("note", f"Handed in as {path}:"), picture]
+                pieces += [Output("note", f"Handed in as {path}:"), picture]
                 self._used.add(picture)
         return pieces
 
-    def _find(self, target: str, attachments: dict[str, Piece]) -> Piece:
+    def _find(self, target: str, attachments: dict[str, Output]) -> Output:
         if pasted := _DATA.fullmatch(target):
             try:
                 picture = _picture(pasted[1], base64.b64decode(pasted[2]))
             except ValueError:
                 picture = None
-            return picture or Piece("note", "A pasted picture here cannot be read.")
+            return picture or Output("note", "A pasted picture here cannot be read.")
         name = unquote(target).removeprefix("attachment:").replace("\\", "/")
         if name in attachments:
             return attachments[name]
@@ -67,13 +65,9 @@ class Pictures:
             if path in self._files:
                 self._used.add(self._files[path])
                 return self._files[path]
-        return Piece("note", f"The picture {target[:200]} was not handed in.")
+        return Output("note", f"The picture {target[:200]} was not handed in.")
 
 
-def _picture(mime: str | None, content: bytes) -> Piece | None:
-    kind = KINDS.get(mime or "")
-    if kind is None or kind not in PICTURES:
-        return None
-    if kind == "svg":
-        return Piece(kind, content.decode(errors="replace"))
-    return Piece(kind, base64.b64encode(content).decode())
+def _picture(mime: str | None, content: bytes) -> Output | None:
+    form = best_form({mime or "": content})
+    return form if form and form.is_picture else None

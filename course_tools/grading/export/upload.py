@@ -7,7 +7,7 @@ from collections import Counter, defaultdict
 from pathlib import Path
 
 from ...errors import CourseError
-from ...files import Ledger
+from ...publish.manifest import File, Manifest
 from ..gradebook.record import StudentRecord
 from ..gradebook.store import Gradebook
 from ..reports.files import feedback
@@ -69,16 +69,13 @@ def export(book: Gradebook, path: Path, column: str | None, out: Path) -> list[s
         reasons = " ".join(line for line in told if line.startswith("Not exported"))
         raise CourseError(f"No total can be exported with this roster. {reasons:.600}")
 
-    with Ledger(out, "export") as ledger:
-        for name in {n for n in ledger.digests if "/" in n} - by_hand.keys():
-            ledger.remove(name)
-        for name, page in by_hand.items():
-            ledger.write(name, page)
-        ledger.write("feedback.zip", _zipped(pages))
-        ledger.write("marks.csv", table.filled_in(totals))
+    written = [File(name, page) for name, page in by_hand.items()]
+    written.append(File("feedback.zip", _zipped(pages)))
+    written.append(File("marks.csv", table.filled_in(totals)))
+    manifest = Manifest.read(out / ".course-export.json")
+    told += manifest.update(written, keep=[], set_aside=True)
     return [
         *told,
-        *ledger.notices,
         f"For {title}: {len(totals)} of {len(roster.directory.students)} marks under "
         f"{heading!r} in {out / 'marks.csv'}, and {len(pages)} pages in "
         f"{out / 'feedback.zip'}.",

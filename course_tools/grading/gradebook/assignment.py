@@ -12,7 +12,7 @@ from ... import files
 from ...homework.cells import ReleasedCell, Role, released
 from ...homework.source import Homework
 from ...notebooks import notebook
-from ..results import Piece
+from ...notebooks.outputs import Output, of_cell
 
 
 @dataclass(frozen=True)
@@ -24,7 +24,7 @@ class Task:
     out_of: float
     written: bool
     text: str = ""
-    model_answer: list[Piece] = field(default_factory=list)
+    model_answer: list[Output] = field(default_factory=list)
     rubric: list[tuple[str, float]] = field(default_factory=list)
 
     @property
@@ -96,14 +96,14 @@ def _task(homework: Homework, name: str, cells: list[ReleasedCell]) -> Task:
         title = f"**{heading[1]}**" if heading[1] else ""
         text = title + text[heading.end() :]
     if written := homework.written.get(name):
-        model = [Piece("markdown", written.model_answer)]
+        model = [Output("markdown", written.model_answer)]
     else:
-        model = [Piece("text", value_text(homework.questions[name].right))]
+        model = [Output("text", value_text(homework.questions[name].right))]
     for cell in cells:
         if cell.is_code and cell.has(Role.SOLUTION):
-            shown = [output.get("data", {}) for output in cell.original.outputs]
-            model += [Piece("png", x["image/png"]) for x in shown if "image/png" in x]
-            model.append(Piece("code", cell.only(Role.GIVEN, Role.SOLUTION).text))
+            shown = of_cell(cell.original)
+            model += [Output(x.kind, x.content) for x in shown if x.is_picture]
+            model.append(Output("code", cell.only(Role.GIVEN, Role.SOLUTION).text))
     number, rubric = homework.names.index(name) + 1, written.rubric if written else []
     points = homework.points(name)
     return Task(name, number, points, bool(written), text.strip(), model, rubric)

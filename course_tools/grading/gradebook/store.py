@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import astuple, dataclass, replace
 from datetime import UTC, datetime
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -19,6 +19,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from ...errors import CourseError
 from ...files import digest
+from ...publish.manifest import Manifest
 from ..results import Assessment, Result
 from ..roster.students import Student, words
 from ..submissions.uploads import Unusable, Upload, identity
@@ -41,7 +42,6 @@ TABLE contents (digest TEXT PRIMARY KEY, content BLOB NOT NULL)
 TABLE results (submission INTEGER PRIMARY KEY, conditions, summary, assessment)
 TABLE marks (id INTEGER PRIMARY KEY, student TEXT, question TEXT, mark TEXT NOT NULL)
 TABLE decisions (id INTEGER PRIMARY KEY, student TEXT, decision TEXT NOT NULL)
-TABLE views (name TEXT, digest TEXT, inputs TEXT, PRIMARY KEY (name, digest))
 INDEX by_student ON submissions (student)
 INDEX arrivals_by_student ON arrivals (student)
 UNIQUE INDEX one_upload ON uploads (submission, path)
@@ -113,9 +113,13 @@ class Gradebook:
         return next((json.loads(value) for (value,) in rows), default)
 
     def set(self, name: str, value: Any) -> None:
-        self.db.execute(
-            "REPLACE INTO settings VALUES (?, ?)", [name, json.dumps(value)]
-        )
+        if value != self.get(name):
+            query = "REPLACE INTO settings VALUES (?, ?)"
+            self.db.execute(query, [name, json.dumps(value)])
+
+    def manifest(self, name: str) -> Manifest:
+        """Of the "reports" or the "workbook" that were written beside the gradebook."""
+        return Manifest(self.folder, self.get(name), partial(self.set, name))
 
     @property
     def assignment(self) -> Assignment:
@@ -315,25 +319,6 @@ class Gradebook:
             key=lambda r: (words(r.student.name), r.student.lms_id, r.student.key)
         )
         return [record for record in records if withdrawn or not record.withdrawn]
-
-    # The files that show all this
-
-    def views(self) -> dict[str, dict[str, str]]:
-        """For each file, the digests that it may have and the inputs behind each."""
-        views: dict[str, dict[str, str]] = defaultdict(dict)
-        for name, content, inputs in self.db.execute("SELECT * FROM views"):
-            views[name][content] = inputs
-        return views
-
-    def add_views(self, views: list[tuple[str, str, str]]) -> None:
-        with self.transaction():
-            self.db.executemany("REPLACE INTO views VALUES (?, ?, ?)", views)
-
-    def drop_views(self, views: list[tuple[str, str]]) -> None:
-        with self.transaction():
-            self.db.executemany(
-                "DELETE FROM views WHERE name = ? AND digest = ?", views
-            )
 
 
 @lru_cache(maxsize=16_384)

@@ -7,7 +7,8 @@ from dataclasses import dataclass, field
 from course_lib.homework.judge import Verdict
 
 from ...files import digest
-from ..results import Assessment, Automatic, Piece, Result
+from ...notebooks.outputs import Output
+from ..results import Assessment, Automatic, Result
 
 _OUTPUTS = ("text", "html", "latex", "svg", "error")
 _VOLATILE = re.compile(
@@ -69,7 +70,7 @@ def summarise(assessment: Assessment, files: str, key: str) -> Summary:
     return Summary(notebooks, *about, key, digest(whole), len(whole))
 
 
-def fingerprint(pieces: list[Piece]) -> str:
+def fingerprint(pieces: list[Output]) -> str:
     """Changes with an answer, but not with the time at which its notebook was run."""
     stable = [
         [p.kind, _VOLATILE.sub("", p.content) if p.kind in _OUTPUTS else p.content]

@@ -20,11 +20,12 @@ from pydantic import TypeAdapter, ValidationError
 
 from ...errors import CourseError
 from ...files import digest
+from ...notebooks.outputs import Output
 from ..gradebook import store
 from ..gradebook.assignment import Task, value_text
 from ..gradebook.record import StudentRecord
 from ..reports.rendering import templates
-from ..results import Piece, Result
+from ..results import Result
 from ..submissions.uploads import Unusable
 from . import actions
 from .queue import Group, Queue
@@ -218,11 +219,11 @@ def _without_file_names(record: StudentRecord) -> Result:
     """The grader's notes name files, and a file's name may give its student away."""
     result: Result = g.book.result(record)
 
-    def hide(piece: Piece) -> Piece:
+    def hide(piece: Output) -> Output:
         if piece.kind != "note":
             return piece
         named = r"(?<=download: ).*|(?<=Handed in as ).*(?=:)"
-        return Piece(
+        return Output(
             "note", re.sub(named, lambda x: f"file {digest(x[0])[:4]}", piece.content)
         )
 

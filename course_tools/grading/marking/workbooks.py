@@ -47,14 +47,14 @@ def merge(book: Gradebook, *, quiet: bool = False) -> tuple[MarkSheet, list[str]
     main, unread, problems = MarkSheet(book.folder / NAME), list[str](), []
     with book.transaction():
         merger = _Merger(book)
+        ours = {v.digest for v in book.manifest("workbook").versions.get(NAME, [])}
         for table in [main, *_copies(book, unread)]:
-            name, content = table.path.name, f"workbook {files.digest(table.content)}"
+            name, content = table.path.name, files.digest(table.content)
             # A file that was only renamed, or put back over the main one, is no news.
-            if book.get(content) is not None and (
-                name == NAME or book.get(content) != name
-            ):
+            merged_as = book.get(f"merged {content}")
+            if content in ours or (merged_as and (name == NAME or merged_as != name)):
                 continue
-            book.set(content, name)
+            book.set(f"merged {content}", name)
             count, first_rows = 0, dict[str, Row]()
             for row in table.rows():
                 try:
@@ -91,16 +91,18 @@ def write(book: Gradebook, main: MarkSheet) -> list[str]:
     ]
     if (content := main.updated(changes, additions)) is None:
         return []
-    if main.content:
-        if main.path.read_bytes() != main.content:
-            return []  # it was saved just now, and the next run will merge it
-        if book.get(f"workbook {(old := files.digest(main.content))}"):
-            files.write(book.folder / "backups" / f"{old}-{NAME}", main.content)
+    manifest = book.manifest("workbook")
+    if main.content and main.path.read_bytes() != main.content:
+        return []  # it was saved just now, and the next run will merge it
+    if manifest.is_edited(NAME):
+        backup = f"{files.digest(main.content)}-{NAME}"
+        files.write(book.folder / "backups" / backup, main.content)
+    manifest.expect(NAME, content)
+    manifest.save()
     try:
         files.write(main.path, content)
     except PermissionError:
         return [f"{NAME} is open or read-only, so it was not brought up to date."]
-    book.set(f"workbook {files.digest(content)}", "")  # nobody has saved this one
     return []
 
 

@@ -7,6 +7,7 @@ Marks typed since then are merged afterwards, like those of any workbook.
 
 import base64
 import csv
+import json
 import re
 from collections import defaultdict
 from dataclasses import dataclass, field, replace
@@ -21,11 +22,13 @@ from course_lib.homework.judge import Verdict
 
 from ... import files
 from ...errors import CourseError
+from ...notebooks.outputs import Kind, Output
+from ...publish.manifest import from_digests
 from ..gradebook.assignment import Assignment, Task
 from ..gradebook.marks import Mark, Seen
 from ..gradebook.store import Gradebook
 from ..marking import sheet
-from ..results import Assessment, Automatic, CellError, Piece, PieceKind, Result
+from ..results import Assessment, Automatic, CellError, Result
 from ..roster.students import Student
 from ..submissions import lms
 from ..submissions.uploads import Upload
@@ -33,7 +36,7 @@ from . import format1_marks
 from .format1_marks import MARKER, student_key
 
 ROW_KEY = re.compile(r"v1/(.+)/(k\w+)/(\w+)")
-_KINDS: dict[str, PieceKind] = {
+_KINDS: dict[str, Kind] = {
     "text": "markdown",
     "code": "code",
     "output": "text",
@@ -106,11 +109,12 @@ def migrate(book: Gradebook, given: Assignment | None) -> list[str]:
     format1_marks.translate_keys(book, owned)
     files.write(folder / "backups" / "format-1-record.json", path.read_bytes())
 
-    written = files.Ledger(folder, "grade").digests
+    ledger = folder / ".course-grade.json"
+    written = json.loads(ledger.read_bytes()) if ledger.exists() else {}
     for page in (folder / "feedback").glob(f"*k{'[0-9a-f]' * 10}.html"):
         # A run that was killed had no time to record its pages.
         written.setdefault(f"feedback/{page.name}", files.digest(page.read_bytes()))
-    book.add_views([(name, content, "") for name, content in written.items()])
+    book.set("reports", from_digests(written))
     told = [f"Moved the marks in {folder} into a gradebook."]
     absent = [s.name for s in book.students() if old.grades and s.key not in old.grades]
     if absent:
@@ -228,11 +232,11 @@ def _assessment(old: _Result) -> Assessment:
     return Assessment([result], problems, old.late)
 
 
-def _piece(kind: str, content: str) -> Piece:
+def _piece(kind: str, content: str) -> Output:
     if kind == "figure":
         jpeg = content.startswith(base64.b64encode(b"\xff\xd8\xff").decode())
-        return Piece("jpeg" if jpeg else "png", content)
-    return Piece(_KINDS[kind], content)
+        return Output("jpeg" if jpeg else "png", content)
+    return Output(_KINDS[kind], content)
 
 
 def _paper(folder: Path, name: str) -> Assignment | None:
@@ -247,7 +251,7 @@ def _paper(folder: Path, name: str) -> Assignment | None:
             return None
         cells = [cell.get_text() for cell in side.select("td")]
         rubric = list(zip(cells[::2], map(float, cells[1::2]), strict=True))
-        model = [Piece("markdown", p.get_text()) for p in side.select("p.text")]
+        model = [Output("markdown", p.get_text()) for p in side.select("p.text")]
         number, question = heading.get_text().replace(".", " ").split()[:2]
         out_of = sum(points for _, points in rubric)
         tasks.append(Task(question, int(number), out_of, True, "", model, rubric))

@@ -8,11 +8,12 @@ import re
 from dataclasses import replace
 
 from ...files import digest
+from ...notebooks.outputs import Output
 from ..gradebook.marks import Seen
 from ..gradebook.store import Gradebook
 from ..gradebook.summary import Summary, summarise
 from ..marking.workbooks import row_key
-from ..results import Assessment, Piece, Result
+from ..results import Assessment, Result
 
 MARKER = "the workbook, before there was a gradebook"
 _NO_ANSWER = digest("[]")
@@ -86,6 +87,6 @@ def carry(book: Gradebook) -> None:
                         book.add_mark(key, name, mark)
 
 
-def _words(work: list[Piece]) -> list[str]:
+def _words(work: list[Output]) -> list[str]:
     text = " ".join(p.content for p in work if p.kind in ("markdown", "code"))
     return re.sub(r"!\[[^\]]*\]\([^)]*\)", " ", text).split()

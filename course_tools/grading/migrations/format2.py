@@ -8,9 +8,11 @@ from ...errors import CourseError
 from ...files import digest
 from ...homework import blocks
 from ...homework.source import Homework
+from ...publish.manifest import Version, from_digests, saved_form
 from ..gradebook.store import Arrival, Gradebook
 from ..gradebook.summary import summarise
 from ..marking import sheet
+from ..marking.sheet import NAME
 from ..roster.students import Student
 from ..runs import terms
 from ..submissions.lms import READERS
@@ -29,7 +31,11 @@ def migrate(book: Gradebook) -> list[str]:
     book.set("wording", paper["wording"])
     book.set("id", old["id"])
     book.set("hide_names", bool(old.get("hide_names")))
-    book.set(f"workbook {old.get('workbook')}", "")
+    book.set("workbook", from_digests({NAME: old.get("workbook") or ""}))
+    views = defaultdict(list)
+    for name, content in db.execute("SELECT name, digest FROM views"):
+        views[name].append(Version(content))
+    book.set("reports", saved_form(views))
     for name in ("private_notes", "before"):
         if old.get(name):
             book.set(name, json.loads(old[name]))
@@ -43,8 +49,8 @@ def migrate(book: Gradebook) -> list[str]:
         _submissions(book, student, latest)
     format1_marks.translate_keys(book, names)
     _merged_rows(book)
-    db.execute("DROP TABLE names")
-    db.execute("DROP TABLE merged_rows")
+    for table in ("names", "merged_rows", "views"):
+        db.execute(f"DROP TABLE {table}")
     return [
         f"Brought the gradebook in {book.folder} up to date. If you had graded with "
         "limits of your own, give them once more, and the folder will remember them."

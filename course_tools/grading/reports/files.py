@@ -4,19 +4,29 @@ import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
+from typing import NamedTuple
 
 from ...files import digest
+from ...notebooks import software
+from ...publish.manifest import File
 from ..gradebook.assignment import Assignment, Task
 from ..gradebook.record import StudentRecord
 from ..gradebook.store import Gradebook
-from .rendering import design, templates
-from .views import View, publish
+from .rendering import templates
 
 #: A question's answers go on to another page once their notebooks' results pass this.
 MAX_PAGE_MB = 10
+
+
+class View(NamedTuple):
+    """A file, which is rendered again only when the digest of its `inputs` changes."""
+
+    name: str
+    inputs: str
+    render: Callable[[], Iterable[str]]
 
 
 @dataclass(frozen=True)
@@ -29,7 +39,13 @@ class Tally:
 
 
 def write(book: Gradebook) -> list[str]:
-    return publish(book, _views(book))
+    manifest, views = book.manifest("reports"), list(_views(book))
+    stale = (
+        File(name, "".join(render()), inputs)
+        for name, inputs, render in views
+        if not (found := manifest.found(name)) or found.note != inputs
+    )
+    return manifest.update(stale, [view.name for view in views], set_aside=True)
 
 
 def feedback(book: Gradebook, record: StudentRecord, name: str) -> str:
@@ -47,7 +63,7 @@ def _views(book: Gradebook) -> Iterator[View]:
         page = templates(book.folder).get_template(template)
         return page.generate(assignment=assignment, result_of=book.result, **values)
 
-    common, inputs = digest(design() + repr(assignment)), []
+    common, inputs = digest(software.code() + repr(assignment)), []
     for record in records:
         shown = [record.student, record.summary.digest, record.notes, record.marks]
         inputs.append(

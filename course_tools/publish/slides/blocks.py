@@ -3,13 +3,13 @@
 import re
 from dataclasses import dataclass
 
-from markdown_it import MarkdownIt
-
 from ...notebooks import formulas
+from ...notebooks.markdown import PARSER
 
 #: A formula that only defines commands, and so draws nothing.
 _DEFINITIONS = re.compile(r"\$+\s*\\(?:(?:re)?newcommand|def\b|DeclareMathOperator)")
-_HELD = re.compile("\ue002(\\d+)\ue003")
+_ALONE, _INLINE = "\ue002", "\ue004"
+_HELD = re.compile(f"[{_ALONE}{_INLINE}](\\d+)\ue003")
 _ANSWER = re.compile(
     r"<details[^>]*>\s*(?:<summary>.*?</summary>)?(.*)</details>", re.S
 )
@@ -35,30 +35,29 @@ class Block:
 
 def split(text: str) -> list[Block]:
     # A formula's lines may look like a list or a table, so the parser must not see them.
-    displayed: list[str] = []
+    held_back: list[str] = []
     rest = ""
     for piece in formulas.split(text):
         if isinstance(piece, str):
             rest += piece
-        elif piece.display or _DEFINITIONS.match(piece.source):
-            rest += f"\ue002{len(displayed)}\ue003"
-            displayed.append(piece.source)
-        else:
-            rest += piece.source
+            continue
+        stands_alone = piece.display or _DEFINITIONS.match(piece.source)
+        rest += f"{_ALONE if stands_alone else _INLINE}{len(held_back)}\ue003"
+        held_back.append(piece.source)
 
     lines = rest.split("\n")
     blocks = []
-    for token in MarkdownIt("commonmark").enable("table").parse("\n".join(lines)):
+    for token in PARSER.parse(rest):
         if token.level > 0 or token.map is None:
             continue
         held = "\n".join(lines[slice(*token.map)]).strip("\n")
         parts = [held]
         if token.type == "paragraph_open":
-            parts = re.split("(\ue002\\d+\ue003)", held)
+            parts = re.split(f"({_ALONE}\\d+\ue003)", held)
         for part in filter(str.strip, parts):
             kind = _KINDS.get(token.type, "paragraph")
-            source = _HELD.sub(lambda number: displayed[int(number[1])], part)
-            if _HELD.fullmatch(part):
+            source = _HELD.sub(lambda number: held_back[int(number[1])], part)
+            if _HELD.fullmatch(part) and part.startswith(_ALONE):
                 kind = "definitions" if _DEFINITIONS.match(source) else "formula"
             elif re.match(r"!\[|<img\b", part):
                 kind = "picture"

@@ -16,7 +16,8 @@ from PIL import Image
 
 from course_lib import widgets
 
-from .limits import DPI, FONT_SIZE, FRAMES, MOST_FRAMES
+from ...notebooks.outputs import FRAMES
+from .limits import DPI, FONT_SIZE, MOST_FRAMES
 
 #: A slider that has too many stops keeps every second one, or every fourth, and so on.
 STRIDES = (2, 4, 5, 10)
@@ -52,7 +53,8 @@ def install(stops: Mapping[int, Mapping[str, list[str]]], budget: int) -> None:
     plt.rcParams.update({"font.size": FONT_SIZE, "legend.fontsize": "small"})
 
     def explore(draw: Callable[..., Any], **controls: ipywidgets.ValueWidget) -> None:
-        display(film(draw, controls, stops.get(len(cells), {}), budget), raw=True)
+        first, frames = film(draw, controls, stops.get(len(cells), {}), budget)
+        display({"image/png": first}, metadata={FRAMES: frames}, raw=True)
 
     widgets.explore = explore
 
@@ -62,8 +64,8 @@ def film(
     given: Mapping[str, ipywidgets.ValueWidget],
     chosen: Mapping[str, list[str]],
     budget: int,
-) -> dict[str, Any]:
-    """An output with a frame for each setting. The last control varies fastest."""
+) -> tuple[str, dict[str, Any]]:
+    """The first picture, and a frame for each setting. The last control varies fastest."""
     for name in chosen.keys() - given.keys():
         raise ValueError(f"show gives stops for {name}, which is not a control here.")
     controls = [_control(name, given[name], chosen.get(name)) for name in given]
@@ -82,7 +84,7 @@ def film(
         for c in controls
     ]
     frames = {"controls": panel, "frames": [frame(values) for values in settings]}
-    return {"image/png": first, FRAMES: frames}
+    return first, frames
 
 
 def thin(controls: list[Control], most: int) -> list[Control]:

@@ -1,7 +1,5 @@
 """How a deck's figures are drawn, and how much a deck may hold."""
 
-#: The kind of output that holds a figure's frames.
-FRAMES = "application/vnd.logit-course.frames+json"
 #: Enough for a figure to be sharp on a screen of 1920 by 1080.
 DPI = 180
 FONT_SIZE = 12
@@ -9,4 +7,6 @@ MOST_FRAMES = 130
 MOST_BYTES = 10_000_000
 #: The share of a deck that its frames may take.
 FRAME_BYTES = 8_000_000
+#: What a process and its kernel need, with some to spare.
+MEMORY_A_DECK = 700_000_000
 MOST_ROWS = 14

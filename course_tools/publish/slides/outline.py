@@ -9,10 +9,10 @@ from nbformat import NotebookNode
 
 from ...errors import CourseError
 from ...notebooks import notebook
-from ...plan.copies import is_warning
+from ...notebooks.outputs import of_cell
 from . import blocks, show
 from .blocks import Block
-from .show import Output, Piece
+from .show import Excerpt, Exhibit
 
 #: The tags of cells that always get a slide, with the title that it has by default.
 ROLES = {
@@ -39,7 +39,7 @@ class Slide:
     #: "title", one of ROLES, or "".
     role: str = ""
     section: str = ""
-    pieces: list[Piece] = field(default_factory=list)
+    pieces: list[Exhibit] = field(default_factory=list)
     say: str = ""
     answer: str = ""
     #: Each note is some prose, with the cell that holds its attachments.
@@ -49,7 +49,7 @@ class Slide:
 def outline(nb: NotebookNode, path: Path) -> list[Slide]:
     """The title slide, and then the others. With no metadata, all is by default."""
     first = Slide(path.stem, NotebookNode(metadata={}), f"{path.name}, cell 1", "title")
-    deck = _Outline([first], any("slide" in cell.metadata for cell in nb.cells))
+    deck = _Cutter([first], any("slide" in cell.metadata for cell in nb.cells))
     for index, cell in enumerate(nb.cells):
         place = notebook.name_cell(path, nb, index)
         try:
@@ -63,10 +63,6 @@ def outline(nb: NotebookNode, path: Path) -> list[Slide]:
     return deck.slides
 
 
-def is_figure(output: NotebookNode) -> bool:
-    return any(kind.startswith("image/") for kind in output.get("data", {}))
-
-
 def text_of(cell: NotebookNode, key: str) -> str:
     """A metadata value as Markdown. A list of strings makes bullets."""
     value = cell.metadata.get(key, "")
@@ -78,7 +74,7 @@ def text_of(cell: NotebookNode, key: str) -> str:
 
 
 @dataclass
-class _Outline:
+class _Cutter:
     slides: list[Slide]
     authored: bool
     section: str = ""
@@ -89,22 +85,26 @@ class _Outline:
     section_is_new: bool = False
 
     def read_code(self, cell: NotebookNode, place: str) -> None:
-        outputs = [Output(o) for o in cell.outputs if not is_warning(o)]
+        outputs = [Excerpt(output) for output in of_cell(cell)]
         code = Block("code", f"````python\n{cell.source}\n````")
         if title := _title(cell):
-            usual: list[Piece] = [*outputs]
+            usual: list[Exhibit] = [*outputs]
             if not outputs and "say" not in cell.metadata:
                 usual = [code]
             if title != SKIP:
                 self._add_chosen(Slide(title, cell, place), [code, *outputs], usual)
             return
         for output in outputs:
-            if is_figure(output.output):
+            if output.output.is_picture:
                 caption = blocks.first_sentence(text_of(cell, "caption"))
                 self._add(Slide(caption.rstrip("."), cell, place, pieces=[output]))
             elif not self.authored:
-                short = len(outputs) == 1 and cell.source.count("\n") < LINES_OF_CODE
-                pieces: list[Piece] = [code, output] if short else [output]
+                short = (
+                    cell.source
+                    and len(outputs) == 1
+                    and cell.source.count("\n") < LINES_OF_CODE
+                )
+                pieces: list[Exhibit] = [code, output] if short else [output]
                 self._add(Slide("", cell, place, pieces=pieces))
 
     def read_markdown(self, cell: NotebookNode, place: str) -> None:
@@ -166,7 +166,7 @@ class _Outline:
         self.slides.append(slide)
 
     def _add_chosen(
-        self, slide: Slide, available: list[Piece], usual: list[Piece]
+        self, slide: Slide, available: list[Exhibit], usual: list[Exhibit]
     ) -> None:
         cell = slide.cell
         slide.pieces = show.select(show.parse(text_of(cell, "show")), available, usual)
@@ -194,7 +194,7 @@ def _title(cell: NotebookNode) -> str:
     return title
 
 
-def _usual(slide: Slide, content: list[Block], answer: str) -> list[Piece]:
+def _usual(slide: Slide, content: list[Block], answer: str) -> list[Exhibit]:
     """What a Markdown cell shows unless `show` says otherwise. Fills in its title."""
     body = [block for block in content if block.kind != "heading"]
     said = "say" in slide.cell.metadata

@@ -8,12 +8,17 @@ from .limits import MOST_ROWS
 from .show import Cut
 
 _DECIMAL = re.compile(r"(?<![\w.])-?\d+\.(\d+)(e[-+]?\d+)?(?![\w.])")
+#: In a statsmodels summary, the audience has come for what stands under this heading.
+_COEFFICIENTS = re.compile(r"\bcoef +std err\b|\bCoef\. +Std\.Err\.")
 
 
 def printed(text: str, cut: Cut) -> str:
     if cut.columns:
         raise ValueError("printed text has no columns to choose.")
     lines = cut.keep_rows(text.strip("\n").split("\n"))
+    heads = [n for n, line in enumerate(lines) if _COEFFICIENTS.search(line)]
+    if heads and not cut.rows and len(lines) > MOST_ROWS:
+        lines = lines[heads[0] :]
     if not cut.rows and len(lines) > MOST_ROWS:
         lines[MOST_ROWS - 1 :] = [f"… and {len(lines) - MOST_ROWS + 1} more lines"]
     lines = [line if len(line) <= 120 else f"{line[:119]}…" for line in lines]
@@ -22,6 +27,13 @@ def printed(text: str, cut: Cut) -> str:
 
 def table(html: str, cut: Cut) -> str:
     soup = BeautifulSoup(html, "html.parser")
+    tables = soup("table")
+    if len(tables) > 1 and not (cut.rows or cut.columns):
+        of_fit = [
+            t for t in tables if _COEFFICIENTS.search(t.get_text(" ", strip=True))
+        ]
+        for other in [t for t in tables if of_fit and t not in of_fit]:
+            other.decompose()
     for found in soup("table"):
         if (cut.rows or cut.columns) and found.select("[rowspan], [colspan]"):
             raise ValueError("rows and columns cannot cut a table with merged cells.")

@@ -1,24 +1,20 @@
 """Turn a notebook's slides into one HTML file that needs nothing else."""
 
-import base64
-import html
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
-import click
 import jinja2
 from nbformat import NotebookNode
 
 from ...errors import CourseError
-from ...render.markup import Markup
-from ..handouts.outputs import picture_kind
+from ...render.outputs import as_html
+from ...render.trusted import Trusted
 from . import outputs
 from .blocks import Block
-from .limits import FRAMES
 from .outline import Slide
-from .show import Cut, Piece
+from .show import Exhibit
 
 LABELS = {"trap": "Trap", "exercise": "Try it"}
 #: A formula is also in the notes, and only one of the two can bear its label.
@@ -42,7 +38,7 @@ class _Rendered:
 
 def deck(slides: list[Slide], folder: Path, course: str) -> str:
     """`folder` holds the notebook, and so the pictures that it links to."""
-    markup, rendered = Markup(folder), []
+    markup, rendered = Trusted(folder), []
     for slide in slides:
         try:
             rendered.append(_slide(slide, markup))
@@ -51,22 +47,14 @@ def deck(slides: list[Slide], folder: Path, course: str) -> str:
     return _template("deck.html").render(
         course=course,
         title=rendered[0].title,
+        tab=markup.plain(slides[0].title),
         slides=rendered,
         labels=LABELS,
         glyphs="".join(markup.glyphs.values()),
     )
 
 
-def index(title: str, sections: list[tuple[str, list[Path]]]) -> str:
-    def link(path: Path) -> tuple[str, str]:
-        found = re.search(rb"<title>(.*?)</title>", path.read_bytes())
-        return path.name, html.unescape(found[1].decode()) if found else path.name
-
-    listed = [(heading, list(map(link, paths))) for heading, paths in sections]
-    return _template("index.html").render(title=title, sections=listed)
-
-
-def _slide(slide: Slide, markup: Markup) -> _Rendered:
+def _slide(slide: Slide, markup: Trusted) -> _Rendered:
     def text(markdown: str, cell: NotebookNode = slide.cell) -> str:
         return markup.markdown(markdown, cell.get("attachments")).strip()
 
@@ -81,39 +69,25 @@ def _slide(slide: Slide, markup: Markup) -> _Rendered:
     )
 
 
-def _piece(piece: Piece, cell: NotebookNode, markup: Markup) -> str:
+def _piece(piece: Exhibit, cell: NotebookNode, markup: Trusted) -> str:
     if isinstance(piece, Block):
         text = piece.text if piece.kind == "code" else _LABEL.sub("", piece.text)
         if piece.kind == "formula":
             text = _STOP.sub("", text)
         inside = markup.markdown(text, cell.get("attachments"))
         return f'<div class="{piece.kind}">{inside}</div>'
-    if kind := picture_kind(piece.output):
-        return _figure(piece.output.data, kind, cell)
-    return f'<div class="output">{_result(piece.output, piece.cut, markup)}</div>'
-
-
-def _result(output: NotebookNode, cut: Cut, markup: Markup) -> str:
-    data = output.get("data", {})
-    if "text/html" in data and "<script" not in data["text/html"]:
-        return markup.html(outputs.table(data["text/html"], cut))
-    for kind in ("text/markdown", "text/latex"):
-        if kind in data:
-            return markup.markdown(data[kind])
-    text = output.get("text") or data.get("text/plain") or output.get("evalue", "")
-    return f"<pre>{html.escape(outputs.printed(click.unstyle(text), cut))}</pre>"
-
-
-def _figure(data: NotebookNode, kind: str, cell: NotebookNode) -> str:
-    picture = data[kind]
-    if kind == "image/svg+xml":
-        picture = base64.b64encode(picture.encode()).decode()
-    return _template("figure.html").render(
-        source=f"data:{kind};base64,{picture.strip()}",
-        alt=cell.metadata.get("alt") or cell.metadata.get("caption") or "A figure",
-        film=data.get(FRAMES),
-        has_controls=data.get("text/plain", "").startswith("<Figure with controls"),
-    )
+    output = piece.output
+    if output.is_picture:
+        picture = as_html(
+            output, markup, output.alt or cell.metadata.get("caption") or "A figure"
+        )
+        return _template("figure.html").render(
+            picture=picture, film=output.frames, output=output
+        )
+    if output.kind in ("html", "text"):
+        cut = outputs.table if output.kind == "html" else outputs.printed
+        output = replace(output, content=cut(output.content, piece.cut))
+    return f'<div class="output">{as_html(output, markup)}</div>'
 
 
 @cache

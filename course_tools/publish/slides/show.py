@@ -4,8 +4,7 @@ import re
 from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
-from nbformat import NotebookNode
-
+from ...notebooks.outputs import CellOutput
 from . import blocks
 from .blocks import Block
 
@@ -41,13 +40,13 @@ class Show:
 
 
 @dataclass(frozen=True)
-class Output:
-    output: NotebookNode
+class Excerpt:
+    output: CellOutput
     cut: Cut = Cut()
 
 
 #: Something on a slide: Markdown, or what a code cell put out.
-Piece = Block | Output
+Exhibit = Block | Excerpt
 
 
 def parse(text: str) -> Show:
@@ -72,7 +71,7 @@ def parse(text: str) -> Show:
     return show
 
 
-def select(show: Show, available: list[Piece], usual: list[Piece]) -> list[Piece]:
+def select(show: Show, available: list[Exhibit], usual: list[Exhibit]) -> list[Exhibit]:
     selected = []
     for choice in show.choices:
         pieces = usual
@@ -85,7 +84,7 @@ def select(show: Show, available: list[Piece], usual: list[Piece]) -> list[Piece
     return selected
 
 
-def kind_of(piece: Piece) -> str:
+def kind_of(piece: Exhibit) -> str:
     return piece.kind if isinstance(piece, Block) else "output"
 
 
@@ -96,9 +95,9 @@ def pick(things: list[T], numbers: tuple[int, ...], noun: str) -> list[T]:
     return [things[number - 1] for number in numbers] or things
 
 
-def _cut(piece: Piece, cut: Cut) -> Piece:
-    if isinstance(piece, Output):
-        return Output(piece.output, cut)
+def _cut(piece: Exhibit, cut: Cut) -> Exhibit:
+    if isinstance(piece, Excerpt):
+        return Excerpt(piece.output, cut)
     if cut.columns or cut.digits is not None:
         raise ValueError("columns and digits are for the output of code.")
     if not cut.rows:

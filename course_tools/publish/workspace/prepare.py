@@ -6,9 +6,8 @@ from pathlib import Path
 from ...errors import CourseError
 from ...notebooks.catalogue import NOTEBOOKS
 from ...plan import plan as plans
-from . import record
 from .contents import contents
-from .update import update
+from .update import manifest_of, update
 
 #: What `--plan` takes for the whole course, to leave a plan that a folder remembers.
 WHOLE_COURSE = "course"
@@ -22,21 +21,25 @@ class Prepared:
 
 def prepare(folder: Path, plan_path: Path | None) -> Prepared:
     """With no plan named, the folder keeps the one that it was last given."""
-    if plan_path is None and (remembered := record.load(folder).plan):
+    if plan_path is None and (remembered := manifest_of(folder).facts["plan"]):
         plan_path = Path(remembered)
         if plan_path.is_absolute() and not plan_path.is_file():
             raise CourseError(
                 f"{folder} follows the plan {plan_path}, which is no longer there. Give "
                 f"its new place with --plan, or use --plan {WHOLE_COURSE} for every lesson."
             )
-    plan = plans.load(None if plan_path == Path(WHOLE_COURSE) else plan_path)
+    plan = plans.load(
+        None if plan_path == Path(WHOLE_COURSE) else plan_path, for_student=True
+    )
     given = contents(plan)
     sources = {entry.path.resolve().with_suffix(".ipynb") for entry in plan.entries}
     targets = {(folder / name).resolve() for name in given.files}
     if sources & targets or folder.resolve() in (NOTEBOOKS, NOTEBOOKS.parent):
         raise CourseError(f"{folder} holds the course's sources. Name another folder.")
-    changes = update(folder, given.files.items(), given.first_page, _name(plan))
-    first_page = changes.notice or given.first_page
+    changes = update(
+        folder, given.files.items(), given.first_page, _name(plan), plan.title
+    )
+    first_page = changes.notice or changes.first_page
     return Prepared([*given.notices, *changes.lines()], first_page)
 
 

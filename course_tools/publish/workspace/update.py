@@ -1,50 +1,42 @@
 """Bring a working folder up to date, and never touch a file that holds work."""
 
 import itertools
+import json
 import posixpath
-import re
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass
 from pathlib import Path, PurePosixPath
-from urllib.parse import quote, urlsplit
+from urllib.parse import quote
 
 import nbformat
-from nbformat.v4 import new_markdown_cell
 
 from ... import files
-from ...notebooks import catalogue, notebook
-from .record import Record, fingerprint, load
+from ...notebooks import catalogue, links, notebook
+from ...notebooks.edits import fingerprint
+from ..manifest import Manifest
+from ..migrations import working_folders
+from .changes import Changes
 
 #: Where the course's new version of an edited file goes.
 UPDATES = "updates"
 NOTICE = "what_changed.ipynb"
-#: Code, which is left alone, or else the address in a link or a picture.
-LINK = re.compile(
-    r"""(?P<ticks>`+).*?(?P=ticks)
-    |(?P<opening>\]\(<?|\b(?:href|src)=["']|^\[[^\]\n]+\]:\ +<?)(?P<address>[^\s)>"']+)""",
-    re.X | re.S | re.M,
-)
 
 
 @dataclass
-class Changes:
-    folder: Path
-    added: list[str] = field(default_factory=list)
-    updated: list[str] = field(default_factory=list)
-    #: For each edited file, where its new version waits.
-    offers: dict[str, str] = field(default_factory=dict)
-    #: The page that lists the changes, if any is new.
-    notice: str | None = None
+class Given:
+    """The version of a file that was last given, or offered beside an edited copy.
 
-    def lines(self) -> list[str]:
-        told = [f"{name} has changed, and is now up to date." for name in self.updated]
-        told += [
-            f"{name} has changed. Your copy is kept, and the new one is {offer}."
-            for name, offer in self.offers.items()
-        ]
-        if self.added:
-            return [*told, f"Added {len(self.added)} files to {self.folder}."]
-        return [*told, f"{self.folder} is ready."]
+    Its `substance` is a digest that ignores the links to other pages. `offer` is where
+    it waits, if the student's copy was edited.
+    """
+
+    digest: str = ""
+    substance: str = ""
+    offer: str = ""
+
+
+def manifest_of(folder: Path) -> Manifest:
+    return Manifest.read(folder / ".course-init.json", working_folders.upgrade)
 
 
 def update(
@@ -52,115 +44,143 @@ def update(
     contents: Iterable[tuple[str, bytes]],
     first_page: str = f"{catalogue.START}.ipynb",
     plan: str = "",
+    title: str = "",
 ) -> Changes:
     """Add what is missing, replace what is unedited, and offer the rest in updates/."""
-    record, changes, news = load(folder), Changes(folder), False
-    record.plan = plan
-    folder.mkdir(parents=True, exist_ok=True)
+    manifest, changes, wanted = (
+        manifest_of(folder),
+        Changes(folder, first_page),
+        dict(contents),
+    )
+    given = {name: Given(**saved) for name, saved in manifest.facts["given"].items()}
+    if given:
+        changes.new_plan = title if plan != manifest.facts["plan"] else ""
+        changes.came = [name for name in wanted if name not in given]
+        changes.left = [n for n in given if n not in wanted and (folder / n).exists()]
+    news = any([changes.new_plan, changes.came, changes.left])
     try:
-        for name, content in contents:
-            news |= _update_file(record, name, content, changes)
+        for name, content in wanted.items():
+            news |= _update_file(
+                manifest, name, content, given.setdefault(name, Given()), changes
+            )
+        given = {name: given[name] for name in wanted}
         if news:
-            notice = _notice(changes, first_page)
-            changes.notice = _write_beside_work(record, NOTICE, notice)
+            changes.notice = _write_beside_work(manifest, NOTICE, changes.page())
         elif not changes.offers:
-            _withdraw(record, NOTICE)
+            manifest.remove(NOTICE)
     finally:
-        record.save()
+        manifest.facts = {
+            "plan": plan,
+            "given": {n: asdict(g) for n, g in given.items()},
+        }
+        manifest.save()
     return changes
 
 
-def _update_file(record: Record, name: str, content: bytes, changes: Changes) -> bool:
+def _update_file(
+    manifest: Manifest, name: str, content: bytes, given: Given, changes: Changes
+) -> bool:
     """Deal with one file, and return whether there is something new to tell."""
-    path, history = record.folder / name, record.history(name)
-    is_new = history.latest != files.digest(content)
-    record.expect(name, content)
+    path, digest = manifest.folder / name, manifest.expect(name, content).digest
+    substance = (
+        given.substance
+        if digest == given.digest and given.substance
+        else _substance(name, content)
+    )
+    is_new = digest != given.digest and substance != given.substance
+    is_relinked, news = digest != given.digest and not is_new, False
 
-    if record.holds_work(name):
-        if is_new:
-            place = f"{UPDATES}/{name}"
-            history.offer = _write_beside_work(record, place, _relinked(name, content))
-            record.expect(name, _relinked(name, content))  # in case it is moved here
-            history.latest = files.digest(content)
-        offer = history.offer
-        if offer and (record.folder / offer).exists() and not record.holds_work(offer):
-            changes.offers[name] = offer
-        return is_new
+    if manifest.is_edited(name):
+        # The start page has the outline, so its current version is always at hand.
+        is_start = name == changes.first_page
+        is_lost = given.offer and not (manifest.folder / given.offer).exists()
+        if is_new or (is_start and (is_lost or is_relinked)):
+            moved = _for_updates(name, content)
+            given.offer = _write_beside_work(manifest, f"{UPDATES}/{name}", moved)
+            manifest.expect(name, moved)  # in case the student moves it here
+        if given.offer and manifest.found(given.offer):
+            changes.offers[name] = given.offer
+        if is_start and given.offer:
+            changes.first_page = given.offer
+        news = is_new
+    else:
+        if given.offer:
+            manifest.remove(given.offer)
+            given.offer = ""
+        held = path.read_bytes() if path.exists() else None
+        if held is None:
+            files.write(path, content)
+            changes.added.append(name)
+        elif is_relinked and _code(held) == _code(content):
+            files.write(path, _with_outputs_of(held, content))
+        elif held != content and (
+            is_new or fingerprint(name, held) != fingerprint(name, content)
+        ):
+            files.write(path, content)
+            changes.updated.append(name)
+            news = True
+    given.digest, given.substance = digest, substance
+    return news
 
-    if history.offer:
-        _withdraw(record, history.offer)
-        history.offer = ""
-    if not path.exists():
-        record.write(name, content)
-        changes.added.append(name)
-        return False
-    held = path.read_bytes()
-    if held == content:
-        history.latest = files.digest(content)
-    elif is_new or fingerprint(name, held) != fingerprint(name, content):
-        record.write(name, content)
-        changes.updated.append(name)
-        return True
-    return False
 
-
-def _write_beside_work(record: Record, name: str, content: bytes) -> str:
+def _write_beside_work(manifest: Manifest, name: str, content: bytes) -> str:
     """Write under the name or, if that file holds work, under name-2, name-3 ..."""
     path = PurePosixPath(name)
     numbered = (str(path.with_stem(f"{path.stem}-{n}")) for n in itertools.count(2))
     free = next(
-        n for n in itertools.chain([name], numbered) if not record.holds_work(n)
+        n for n in itertools.chain([name], numbered) if not manifest.is_edited(n)
     )
-    record.write(free, content)
+    manifest.expect(free, content)
+    files.write(manifest.folder / free, content)
     return free
 
 
-def _withdraw(record: Record, name: str) -> None:
-    path = record.folder / name
-    inside = path.resolve().is_relative_to(record.folder.resolve())
-    if inside and not record.holds_work(name):
-        path.unlink(missing_ok=True)
+def _substance(name: str, content: bytes) -> str:
+    """A link comes and goes with the page that it leads to, and that is no news."""
+    if not name.endswith(".ipynb"):
+        return files.digest(content)
+
+    def unlinked(link: links.Link) -> str | None:
+        return None if link.path and link.path.suffix == ".ipynb" else link.address
+
+    cells = json.loads(content)["cells"]
+    for cell in cells:
+        cell.pop("id", None)
+        if cell["cell_type"] == "markdown":
+            cell["source"] = links.rewrite("".join(cell["source"]), unlinked)
+    return files.digest(json.dumps(cells))
 
 
-def _relinked(name: str, content: bytes) -> bytes:
+def _code(content: bytes) -> list[str]:
+    return [
+        cell.source for cell in notebook.code_cells(nbformat.reads(content.decode(), 4))
+    ]
+
+
+def _with_outputs_of(held: bytes, content: bytes) -> str:
+    old, new = (nbformat.reads(text.decode(), 4) for text in (held, content))
+    for cell, ran in zip(
+        notebook.code_cells(new), notebook.code_cells(old), strict=True
+    ):
+        cell.outputs, cell.execution_count = ran.outputs, ran.execution_count
+    return notebook.dumps(new)
+
+
+def _for_updates(name: str, content: bytes) -> bytes:
     """The file as it must be in updates/, for its links to reach the same places."""
     if not name.endswith(".ipynb"):
         return content
-    home = posixpath.dirname(name)
-    way_home = "../" * (name.count("/") + 1) + quote(home)
+    way_home = "../" * (name.count("/") + 1) + posixpath.dirname(name)
 
-    def relink(match: re.Match[str]) -> str:
-        address = match["address"]
-        if not address or address.startswith(("#", "/")) or urlsplit(address).scheme:
-            return match[0]
-        return match["opening"] + posixpath.normpath(f"{way_home}/{address}")
+    def move(link: links.Link) -> str:
+        if link.path is None:
+            return link.address
+        return link.moved_to(
+            quote(posixpath.normpath(f"{way_home}/{link.path.as_posix()}"))
+        )
 
     nb = nbformat.reads(content.decode(), as_version=4)
     for cell in nb.cells:
         if cell.cell_type == "markdown":
-            cell.source = LINK.sub(relink, cell.source)
+            cell.source = links.rewrite(cell.source, move)
     return notebook.dumps(nb).encode()
-
-
-def _notice(changes: Changes, first_page: str) -> bytes:
-    def link(name: str) -> str:
-        words = re.sub(r"[][*|<`$\\]", r"\\\g<0>", name)
-        return f"[{words}]({quote(name)})"
-
-    text = ["# The course has changed", ""]
-    if changes.offers:
-        text += [
-            "You have worked in these files, so they are just as you left them. To "
-            "switch to a new version, rename your copy and start the course again.",
-            "",
-            "| Your copy | The new version |",
-            "|---|---|",
-            *(f"| {link(n)} | {link(offer)} |" for n, offer in changes.offers.items()),
-            "",
-        ]
-    if changes.updated:
-        names = ", ".join(map(link, changes.updated))
-        text += [f"You had not edited these, and they are now up to date: {names}.", ""]
-    text.append(f"Go on to [the start page]({quote(first_page)}).")
-    cell = new_markdown_cell("\n".join(text))
-    return notebook.dumps(notebook.assemble([cell])).encode()

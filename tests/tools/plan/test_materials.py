@@ -4,6 +4,7 @@ import io
 import re
 import sys
 import zipfile
+from itertools import pairwise
 
 import nbformat
 import pytest
@@ -11,7 +12,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell
 
 from course_tools.errors import CourseError
 from course_tools.homework import release, source
-from course_tools.notebooks import adapted, catalogue, notebook, prose
+from course_tools.notebooks import catalogue, notebook, prose
 from course_tools.plan import colab, copies, material, plan
 from course_tools.plan.plan import PlannedPage
 from support.classes import ROOT
@@ -26,28 +27,24 @@ def save(path, *cells):
 
 
 def copy_of(entry, unit=COURSE):
-    (copy,) = copies.lay_out([material.load(entry, unit, run=False)], unit)
+    (copy,) = copies.lay_out([material.load(entry, unit, publish=False)], unit)
     return copy, nbformat.reads(copy.files[copy.notebook].decode(), 4)
 
 
 @pytest.mark.parametrize("name", ["05", "12"])
-def test_a_students_copy_of_a_lesson_gets_its_markers_back(name):
-    entry = COURSE.entry(name)
-    _, nb = copy_of(entry)
-    original = notebook.read(entry.path.with_suffix(".ipynb"))
-    assert "<!--=" not in "".join(cell.source for cell in nb.cells)
-    marked = adapted.with_markers(nb)
-    assert [c.source for c in marked.cells] == [c.source for c in original.cells]
-
-
-@pytest.mark.slow
-def test_a_copied_lesson_with_new_data_stops_and_names_its_numbers(tmp_path):
-    _, nb = copy_of(COURSE.entry("05"))
-    loading = next(cell for cell in nb.cells if 'load("budworm")' in cell.source)
-    new_data = 'load("budworm").replace({"r": {9: 7}})'
-    loading.source = loading.source.replace('load("budworm")', new_data)
-    with pytest.raises(CourseError, match=r"mine.ipynb no longer.*says 27\.968 but"):
+def test_a_students_copy_is_no_source(name, tmp_path):
+    _, nb = copy_of(COURSE.entry(name))
+    with pytest.raises(CourseError, match=f"course adapt {name}_"):
         material.load(save(tmp_path / "mine.ipynb", *nb.cells), COURSE)
+
+
+def test_a_students_copy_has_each_figures_caption_and_alt_text_under_it():
+    _, nb = copy_of(COURSE.entry("05"))
+    drawn = [(c, after) for c, after in pairwise(nb.cells) if "alt" in c.metadata]
+    assert len(drawn) == 5
+    for number, (cell, after) in enumerate(drawn, start=1):
+        assert after.source.startswith(f"**Figure {number}.** {cell.metadata.caption}")
+        assert cell.metadata.alt in after.source
 
 
 def test_an_instructors_numbers_need_no_markers():

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from course_tools.errors import CourseError
-from course_tools.notebooks.places import NOTEBOOKS
+from course_tools.notebooks.catalogue import NOTEBOOKS
 from course_tools.plan import plan
 from support.classes import ROOT
 

@@ -12,13 +12,13 @@ import pytest
 from bs4 import BeautifulSoup
 
 from course_tools.notebooks.formulas import Maths, split
-from course_tools.render.markdown import untrusted
-from course_tools.render.markup import Markup
 from course_tools.render.mathjax import MathsError, Typesetter
+from course_tools.render.trusted import Trusted
+from course_tools.render.untrusted import Untrusted
 
 
 def page(markdown):
-    return BeautifulSoup(Markup(Path()).markdown(markdown), "html.parser")
+    return BeautifulSoup(Trusted(Path()).markdown(markdown), "html.parser")
 
 
 def draw(tex):
@@ -94,8 +94,8 @@ def test_a_label_can_be_drawn_twice_and_inside_an_event_loop():
 @pytest.mark.slow
 def test_python_exits_cleanly_after_a_passing_thread_has_typeset():
     script = (
-        "import threading; from course_tools.render.markdown import untrusted\n"
-        "threading.Thread(target=lambda: print(untrusted('$x$'))).start()"
+        "import threading; from course_tools.render.untrusted import Untrusted\n"
+        "threading.Thread(target=lambda: print(Untrusted().markdown('$x$'))).start()"
     )
     done = subprocess.run(
         [sys.executable, "-c", script], capture_output=True, timeout=120
@@ -118,12 +118,17 @@ def test_a_students_formulas_are_pictures_or_their_source():
         r"$\style{position:fixed}{b}$ $\def\a{\a}\a$ <script>alert(1)</script>"
         '<a title="$x$">c</a>'
     )
-    shown = BeautifulSoup(untrusted(text), "html.parser")
+    shown = BeautifulSoup(Untrusted().markdown(text), "html.parser")
     assert [image["alt"] for image in shown("img")] == ["β", "a", "b"]
     assert [code.text for code in shown("code")] == [
         r"$\fraction{<b>}$",
         r"$\def\a{\a}\a$",
     ]
     assert not shown.select("svg, script, style, b, [href], [style*=fixed]")
-    assert shown.a["title"] == "$x$"
+    assert shown.a.text == "c" and not shown.a.attrs.keys() - {"rel"}
     assert b"<path" in base64.b64decode(shown.img["src"].split(",")[1])
+
+
+def test_a_formula_over_several_lines_of_a_quotation_has_no_quotation_signs():
+    (found,) = [p for p in split("> $$\n> a\n> + b\n> $$") if isinstance(p, Maths)]
+    assert found.tex.split() == ["a", "+", "b"]

@@ -79,7 +79,7 @@ function writeNotes() {
     notes.innerHTML = `<p class="status">${current + 1} / ${slides.length} <time></time><br>
       Next: ${next}</p><h2>${title(slides[current])}</h2>
       ${slides[current].querySelector(".notes").innerHTML}`;
-    notes.scrollTop = 0;
+    notes.scrollTop = view.documentElement.scrollTop = 0;
   }
   tick();
 }
@@ -106,13 +106,20 @@ function toggleNotes() {
   scale();
 }
 
+function scrollNotes(pages) {
+  document.getElementById("notes").scrollBy(0, pages * innerHeight * 0.6);
+  if (speaker?.closed === false) speaker.scrollBy(0, pages * speaker.innerHeight * 0.6);
+}
+
 const help = document.getElementById("keys");
 const KEYS = {
   ArrowRight: forward, PageDown: forward, " ": forward, Enter: forward,
   ArrowLeft: back, PageUp: back, Backspace: back,
   ArrowUp: () => nudge(1), ArrowDown: () => nudge(-1),
   Home: () => show(0), End: () => show(slides.length - 1),
-  s: openSpeaker, n: toggleNotes,
+  s: openSpeaker, j: () => scrollNotes(1), k: () => scrollNotes(-1),
+  // The notes hold the answer, so they stay off the projector while the speaker has them.
+  n: () => (page.contains("with-notes") || speaker?.closed !== false) && toggleNotes(),
   b: () => page.toggle("black"), ".": () => page.toggle("black"),
   f: () => document.fullscreenElement ? document.exitFullscreen() : document.documentElement.requestFullscreen(),
   "?": () => help.open ? help.close() : help.showModal(),

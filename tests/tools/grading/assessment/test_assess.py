@@ -8,13 +8,14 @@ from course_lib.homework.answers import Answer
 from course_tools.grading.assessment import beside
 from course_tools.grading.assessment.assess import Assessor
 from course_tools.grading.assessment.notebooks import Reader
-from course_tools.grading.results import Assessment, CellError, Piece
+from course_tools.grading.results import Assessment, CellError
 from course_tools.grading.submissions.uploads import Upload
 from course_tools.homework import source
 from course_tools.homework.cells import PLACEHOLDER
 from course_tools.homework.editions import edition
 from course_tools.notebooks import catalogue
-from course_tools.sandbox.records import Output, Run, RunAborted
+from course_tools.notebooks.outputs import Output
+from course_tools.sandbox.records import Run, RunAborted
 from support.classes import (
     as_bytes,
     code,
@@ -130,7 +131,7 @@ def test_writing_that_is_under_no_written_question_is_kept():
     found = result(nb, drawn)
     assert words(found.unplaced) == ["My advice is to publish B."]
     assert "under gap" in found.unplaced[0].content
-    assert found.unplaced[-2:] == [Piece("code", "plt.plot(lt50)"), Piece("png", PNG)]
+    assert found.unplaced[-2:] == [Output("code", "plt.plot(lt50)"), Output("png", PNG)]
 
 
 def test_an_answer_typed_into_the_question_counts_and_an_older_wording_does_not():
@@ -158,16 +159,16 @@ def test_pictures_are_found_however_they_were_handed_in():
         nb, files={"figs/fig 1.jpg": b"j", "scan.png": b"s", "more.pdf": b"%PDF"}
     )
     assert [p for p in found.written["shape"] if p.kind != "markdown"] == [
-        Piece("png", PNG),
-        Piece("svg", "<svg/>"),
-        Piece("jpeg", "ag=="),
-        Piece("note", "The picture gone.png was not handed in."),
-        Piece("png", "AAAA"),
+        Output("png", PNG),
+        Output("svg", "<svg/>"),
+        Output("jpeg", "ag=="),
+        Output("note", "The picture gone.png was not handed in."),
+        Output("png", "AAAA"),
     ]
     assert words(found.written["shape"]) == ["Colab", "Lab", "file", "lost", "end"]
     note, scan, pdf = found.unplaced
     assert "scan.png" in note.content and "more.pdf" in pdf.content
-    assert scan == Piece("png", "cw==")
+    assert scan == Output("png", "cw==")
 
 
 def test_a_cell_that_fails_shows_its_error_and_what_the_student_saw():

@@ -6,17 +6,18 @@ from pathlib import Path
 import pytest
 
 from course_tools.grading.assessment.integrity import notes
-from course_tools.grading.results import Piece, Result
+from course_tools.grading.results import Result
 from course_tools.grading.roster.students import Student
 from course_tools.homework import source
 from course_tools.homework.cells import Role, released
 from course_tools.notebooks import catalogue
+from course_tools.notebooks.outputs import Output
 
 HW05 = source.load(catalogue.find("hw05", catalogue.homework()))
 
 
 def work(name, code, writing=()):
-    written = {"shape": [Piece("markdown", text) for text in writing]}
+    written = {"shape": [Output("markdown", text) for text in writing]}
     return Student(name, name), Result(f"{name}.ipynb", code=code, written=written)
 
 

@@ -11,8 +11,9 @@ from bs4 import BeautifulSoup
 from course_tools.errors import CourseError
 from course_tools.grading import folder
 from course_tools.grading.reports import files as reports
-from course_tools.grading.reports import rendering
-from course_tools.grading.results import CellError, Piece
+from course_tools.grading.results import CellError
+from course_tools.notebooks import software
+from course_tools.notebooks.outputs import Output
 from course_tools.render.mathjax import Typesetter
 from support.gradebooks import (
     QUIZ,
@@ -61,10 +62,10 @@ def test_partial_credit_gives_way_to_a_corrected_key_but_a_penalty_stays(out):
 
 
 def test_a_changed_picture_or_value_goes_back_in_the_queue_with_its_mark(out):
-    hand_in(out, "Ann", result([Piece("png", "AAAA")], ratio=1.25))
+    hand_in(out, "Ann", result([Output("png", "AAAA")], ratio=1.25))
     give(out, "Ann", "cold", 2)
     give(out, "Ann", "ratio", 1, "The sign.")
-    hand_in(out, "Ann", result([Piece("png", "BBBB")], ratio=3))
+    hand_in(out, "Ann", result([Output("png", "BBBB")], ratio=3))
     row = settle(out)[0]["Ann"]
     assert (row["total"], row["to_mark"]) == ("3", "2")
     assert "cold has changed since it was marked" in row["notes"]
@@ -72,9 +73,9 @@ def test_a_changed_picture_or_value_goes_back_in_the_queue_with_its_mark(out):
 
 
 def test_a_random_figure_from_the_same_files_keeps_its_mark(out):
-    hand_in(out, "Ann", result([Piece("png", "AAAA")]), files="same")
+    hand_in(out, "Ann", result([Output("png", "AAAA")]), files="same")
     give(out, "Ann", "cold", 2)
-    hand_in(out, "Ann", result([Piece("png", "BBBB")]), files="same")
+    hand_in(out, "Ann", result([Output("png", "BBBB")]), files="same")
     assert not record(out, "Ann").unfinished
 
 
@@ -228,7 +229,7 @@ def test_feedback_has_the_questions_title_the_value_and_the_reason_for_ticks(out
 def test_large_answers_are_spread_over_pages(out, monkeypatch):
     monkeypatch.setattr(reports, "MAX_PAGE_MB", 0.25)
     for name in ("Bob", "Cy", "Di", "Ed", "Flo"):
-        hand_in(out, name, result([Piece("png", "A" * 100_000)]))
+        hand_in(out, name, result([Output("png", "A" * 100_000)]))
     settle(out)
     pages = {path.name: path.read_text("utf-8") for path in (out / "answers").iterdir()}
     assert (
@@ -241,11 +242,11 @@ def test_large_answers_are_spread_over_pages(out, monkeypatch):
 def test_the_reports_follow_the_code_in_every_folder(tmp_path, monkeypatch):
     module = tmp_path / "grading" / "gradebook" / "record.py"
     module.parent.mkdir(parents=True)
-    monkeypatch.setattr(rendering, "__file__", str(tmp_path / "grading/reports/x.py"))
+    monkeypatch.setattr(software, "__file__", str(tmp_path / "notebooks/x.py"))
     designs = set()
     for text in ("old", "new"):
         module.write_text(text)
-        designs.add(rendering.design.__wrapped__())
+        designs.add(software.code.__wrapped__())
     assert len(designs) == 2
 
 
@@ -261,7 +262,7 @@ def test_the_reports_follow_the_code_in_every_folder(tmp_path, monkeypatch):
 def test_one_students_formulas_have_a_budget_of_their_own(out, monkeypatch, cells):
     drawn, draw = [], Typesetter._draw
     monkeypatch.setattr(Typesetter, "_draw", lambda *x: drawn.append(x) or draw(*x))
-    hand_in(out, "Bob", result([Piece("markdown", cell) for cell in cells]))
+    hand_in(out, "Bob", result([Output("markdown", cell) for cell in cells]))
     hand_in(out, "Cy", result("It is $y^2$."))
     settle(out)
     page = feedback(out, "Bob")

@@ -14,25 +14,26 @@ from playwright.sync_api import expect
 
 from course_lib.homework.judge import NOT_ANSWERED, Verdict
 from course_tools.grading.marking import pages, server
-from course_tools.grading.results import Automatic, CellError, Piece
+from course_tools.grading.results import Automatic, CellError
+from course_tools.notebooks.outputs import Output
 from support.classes import COURSE, grades
 from support.gradebooks import feedback, give, hand_in, key, record, result, settle
 
 SCRIPT = "document.title = 'ran'"
 HOSTILE = [
-    Piece("markdown", f'**Bold** $x^2$ <img alt=x src=x onerror="{SCRIPT}">'),
-    Piece("html", f"<script>{SCRIPT}</script><form id=mark><b>table</b></form>"),
-    Piece(
+    Output("markdown", f'**Bold** $x^2$ <img alt=x src=x onerror="{SCRIPT}">'),
+    Output("html", f"<script>{SCRIPT}</script><form id=mark><b>table</b></form>"),
+    Output(
         "svg", f'<svg width="30" height="30" onload="{SCRIPT}"><circle r="9"/></svg>'
     ),
-    Piece("text", "wide " * 80),
-    Piece("cut", "12 figures were left out."),
+    Output("text", "wide " * 80),
+    Output("cut", "12 figures were left out."),
 ]
 
 
 @pytest.fixture
 def out(tmp_path):
-    aside = [Piece("markdown", "An aside.")]
+    aside = [Output("markdown", "An aside.")]
     hand_in(tmp_path, "Ann", result(HOSTILE, ratio=1.25, unplaced=aside))
     hand_in(tmp_path, "Bob", result(ratio=1.2500001, file="Bob.ipynb"), result(ratio=9))
     hand_in(tmp_path, "Cy", result(ratio=-0.2))
@@ -179,9 +180,9 @@ def test_a_students_file_is_only_ever_a_download(client):
 
 
 def test_code_is_folded_only_beside_prose(client, out):
-    plot = [Piece("code", "# It is too cold."), Piece("text", "0.8")]
+    plot = [Output("code", "# It is too cold."), Output("text", "0.8")]
     hand_in(out, "Ed", result(plot))
-    hand_in(out, "Flo", result([*plot, Piece("markdown", "See above.")]))
+    hand_in(out, "Flo", result([*plot, Output("markdown", "See above.")]))
     for name, folded in (("Ed", False), ("Flo", True)):
         text = client.get(f"/secret/question/cold?student={key(name)}").text
         assert ("data-code" in text) == folded
@@ -219,7 +220,7 @@ def test_hidden_names_show_nowhere(client, out):
         "Also handed in, and to be opened from the download: Bob_7.pdf",
         "Handed in as Bob.png:",
     ]
-    hand_in(out, "Bob", result([], unplaced=[Piece("note", note) for note in notes]))
+    hand_in(out, "Bob", result([], unplaced=[Output("note", note) for note in notes]))
     for path in (
         "",
         f"question/cold?student={bob}",
@@ -315,7 +316,7 @@ def test_no_key_gives_a_mark_by_accident(marker, out):
 def test_untouched_answers_and_late_work_take_one_action_each(marker, out):
     for name in ("Ed", "Flo", "Gus"):
         hand_in(out, name, result([], late=name != "Gus"))
-    hand_in(out, "Hal", result([], unplaced=[Piece("markdown", "It is up here.")]))
+    hand_in(out, "Hal", result([], unplaced=[Output("markdown", "It is up here.")]))
     page = marker.page
     page.goto(f"{marker.address}question/cold?student={key('Ed')}")
     expect(page.get_by_text("3 students who wrote nothing here")).to_be_visible()

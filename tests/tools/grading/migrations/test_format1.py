@@ -76,6 +76,6 @@ def test_a_second_markers_old_copy_is_merged_and_a_lost_workbook_loses_little(ou
 
 def test_a_migration_that_is_cut_short_is_done_again(out, monkeypatch):
     with monkeypatch.context() as patch, pytest.raises(TypeError):
-        patch.setattr(format1.files, "Ledger", None)  # which it reads last
+        patch.setattr(format1, "from_digests", None)  # which it calls last
         settle(out)
     assert columns(settle(out)[0], "total") == [("4.5",), ("1.5",), ("5",)]

@@ -13,7 +13,8 @@ from support.decks import problems
 @pytest.fixture(scope="module")
 def deck(tmp_path_factory):
     out = tmp_path_factory.mktemp("decks")
-    assert cli.main(["slides", "05", "--out", str(out)]) == 0
+    for command in ("handouts", "slides"):
+        assert cli.main([command, "05", "--out", str(out)]) == 0
     return out / "05_budworm.slides.html"
 
 
@@ -80,6 +81,28 @@ def test_the_measure_catches_a_crowded_slide(page):
     )
     crowded, wide = problems(page)
     assert "has text of" in crowded and wide.endswith("overflows")
+
+
+@pytest.mark.slow
+def test_the_speaker_scrolls_the_notes_and_cannot_put_them_on_the_projector(page):
+    go_to(page, ".exercise")
+    with page.expect_popup() as opened:
+        page.keyboard.press("s")
+    speaker = opened.value
+    speaker.evaluate("document.getElementById('notes').style.height = '3000px'")
+    speaker.keyboard.press("j")
+    speaker.wait_for_function("scrollY > 0")
+    speaker.keyboard.press("n")
+    expect(page.locator("#notes")).to_be_hidden()
+
+
+@pytest.mark.slow
+def test_a_handouts_figure_leads_to_the_slide_with_its_slider(deck, browser):
+    page = browser.new_page()
+    page.goto(deck.with_name("05_budworm.html").as_uri())
+    page.click("figcaption [data-slide]")
+    expect(page.locator(".current .controls input")).to_be_visible()
+    page.close()
 
 
 def test_homework_gets_no_deck(tmp_path, capsys):

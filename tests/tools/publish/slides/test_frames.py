@@ -5,7 +5,7 @@ import matplotlib.pyplot as plt
 import pytest
 
 from course_tools.publish.slides import frames
-from course_tools.publish.slides.limits import FRAMES, MOST_FRAMES
+from course_tools.publish.slides.limits import MOST_FRAMES
 
 
 @pytest.fixture
@@ -15,7 +15,7 @@ def film(monkeypatch):
     monkeypatch.setattr(frames, "_shrunk", lambda values: f"{[*values.values()]!s:99}")
 
     def make(chosen=None, budget=10**6, **controls):
-        return frames.film(plt.plot, controls, chosen or {}, budget)[FRAMES]
+        return frames.film(plt.plot, controls, chosen or {}, budget)[1]
 
     return make
 

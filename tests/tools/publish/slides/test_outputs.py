@@ -1,8 +1,10 @@
 """A table or a printed text, as a slide shows it."""
 
 import pandas as pd
+import statsmodels.formula.api as smf
 from bs4 import BeautifulSoup
 
+from course_lib import load
 from course_tools.publish.slides import outputs
 from course_tools.publish.slides.show import Cut
 
@@ -17,3 +19,12 @@ def test_a_named_index_shares_the_header_row_and_a_gap_is_a_dash():
     soup = BeautifulSoup(outputs.table(table.to_html(), Cut()), "html.parser")
     rows = [[cell.text for cell in row(["th", "td"])] for row in soup("tr")]
     assert rows == [["dose", "p"], ["1", "–"], ["2", "0.25"]]
+
+
+def test_a_summary_shows_its_coefficients():
+    summary = (
+        smf.logit("low ~ age + lwt + smoke", load("birthwt")).fit(disp=0).summary()
+    )
+    html = outputs.table(summary.as_html(), Cut())
+    for shown in (html, outputs.printed(summary.as_text(), Cut())):
+        assert "std err" in shown and "smoke" in shown and "Date:" not in shown

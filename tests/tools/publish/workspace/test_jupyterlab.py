@@ -53,7 +53,7 @@ def command(page, name):
 @pytest.mark.slow
 def test_a_lesson_keeps_its_figures_through_a_restart(browser, tmp_path):
     folder, home = tmp_path / "course", tmp_path / "jupyter"
-    update(folder, [("glossary.ipynb", b"an earlier version")])
+    update(folder, [("data/budworm.csv", b"an earlier version")])
     page = browser.new_page()
     page.set_default_timeout(120_000)
     patience = {"timeout": 120_000}
@@ -82,6 +82,12 @@ def test_a_lesson_keeps_its_figures_through_a_restart(browser, tmp_path):
         expect(cell.locator("img")).not_to_have_attribute("src", first, **patience)
         moved = cell.locator("img").get_attribute("src")
         command(page, "docmanager:save")
+        told = cell.get_by_text("The kernel has stopped.")
+        expect(told).to_be_hidden()
+        page.evaluate(
+            "() => jupyterapp.shell.currentWidget.sessionContext.restartKernel()"
+        )
+        expect(told).to_be_visible(**patience)
         page.goto("about:blank")
 
     with course_lab(folder, home) as address:

@@ -120,7 +120,7 @@ def test_work_in_updates_stays_where_it_is(tmp_path):
 
 def test_links_in_an_update_reach_the_same_places(tmp_path):
     name = "homework/a.ipynb"
-    kept = "[c](#Top) [d](https://example.org/a) `f[0](x)`"
+    kept = "[c](#Top) [d](https://example.org/a) `f[0](x)` $E[Y](1-E[Y])$"
     new = page(f'[a](../b.ipynb#Top) <img src="c.png"> {kept}')
     update(tmp_path, [(name, page("1"))])
     resave(tmp_path / name, add_note)
@@ -145,3 +145,15 @@ def test_a_folder_of_format_1_goes_on_updating(name, use, tmp_path):
     update(tmp_path, [(name, page("new"))])
     assert (tmp_path / name).read_bytes() == expected
     assert (tmp_path / "updates" / name).exists() == (use == "edited")
+
+
+def test_a_link_that_comes_or_goes_is_no_news_and_costs_no_output(tmp_path):
+    before, after = page("See the fit."), page("See [the fit](b.ipynb).")
+    update(tmp_path, [("run.ipynb", before), ("edited.ipynb", before)])
+    resave(tmp_path / "run.ipynb")
+    resave(tmp_path / "edited.ipynb", add_note)
+    for _ in range(2):
+        changes = update(tmp_path, [("run.ipynb", after), ("edited.ipynb", after)])
+        assert changes.lines() == [f"{tmp_path} is ready."] and not changes.notice
+        text, code, _ = notebook.read(tmp_path / "run.ipynb").cells
+        assert "b.ipynb" in text.source and code.execution_count == 7

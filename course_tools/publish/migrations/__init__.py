@@ -1,0 +1,1 @@
+"""Manifests for the sites and working folders of earlier releases."""

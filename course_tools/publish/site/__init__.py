@@ -1,0 +1,1 @@
+"""A site: self-contained pages for the screen and for print, their decks and downloads."""

@@ -1,0 +1,4 @@
+# %% [markdown]
+# # An assay
+#
+# Our [data](assay.csv) stand in for the moths.
