@@ -80,12 +80,12 @@ def explore(draw: Callable[..., Any], **controls: ipywidgets.ValueWidget) -> Non
     figure.display(first, raw=True)
 
 
-def render(draw: Callable[..., Any], values: Mapping[str, Any]) -> bytes:
-    """The figure that `draw` makes from these values, as a PNG."""
+def render(draw: Callable[..., Any], values: Mapping[str, Any], **saving: Any) -> bytes:
+    """The figure that `draw` makes from these values, as a PNG. `saving` is for savefig."""
     png, others = BytesIO(), set(plt.get_fignums())
     try:
         draw(**values)
-        plt.savefig(png, format="png")
+        plt.gcf().savefig(png, format="png", **saving)  # plt.savefig would draw twice
     finally:
         for number in set(plt.get_fignums()) - others:
             plt.close(number)

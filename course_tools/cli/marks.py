@@ -2,6 +2,7 @@
 
 import getpass
 import os
+import re
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -112,10 +113,15 @@ def grade(
     from ..homework import source
     from ..sandbox.runner import Runner
 
+    for edition in editions:
+        if not re.fullmatch("[0-9a-f]{8}", edition):
+            raise click.UsageError(
+                f"{edition!r} is not an edition as grading prints one."
+            )
     homework = source.load(catalogue.find(name, catalogue.homework()))
     pairs = [text.rpartition("=") for text in students]
     whose = {name.strip(): student.strip() for name, _, student in pairs}
-    told = Told(whose, new, replace, tuple(filter(None, editions)), hold)
+    told = Told(whose, new, replace, editions, hold)
     given = {name: limit for name, limit in limits.items() if limit}
     options = Options(jobs, layout, rerun, roster, given, told)
     with Runner(Limits(), confined=not unconfined) as runner:

@@ -112,6 +112,8 @@ def _take_work(
     text, known, told = book.get("roster"), book.students(), options.told
     roster = None if text is None else lists.parse(text, options.roster or "The roster")
     class_list = ClassList(known, roster, told)
+    if options.roster and not told.new:
+        class_list.refuse_another_roster(known)
     for student in known:
         book.save_student(class_list.directory.students[student.key])
     if source is None:

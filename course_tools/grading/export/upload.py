@@ -31,6 +31,9 @@ def export(book: Gradebook, path: Path, column: str | None, out: Path) -> list[s
     records, everyone = book.records(), book.students()
     rows = {student.key: roster.rows_of(student) for student in everyone}
     claims = Counter(row for record in records for row in rows[record.student.key])
+    for student in (r.student for r in records if not rows[r.student.key]):
+        # Work that came by email may be the later work of a student who has a row.
+        claims.update([] if student.platform else roster.directory.called(student.name))
     in_groups = roster.table.find("Group") is not None or any(
         map(roster.members, everyone)
     )
@@ -131,6 +134,10 @@ def _remarks(record: StudentRecord, row: Student, table: MarksFile) -> list[str]
         remarks.append("Matched by name, having no id")
     if not record.graded:
         remarks.append("Exported, though no notebook could be graded")
+    if held := record.summary.held:
+        remarks.append(
+            f"Exported without their copy of edition {held[0]}, which is held"
+        )
     if mark and number(mark) != round(record.total, 2):
         remarks.append("The roster has another mark, which this replaces")
     if isinstance(table, MoodleFile) and not record.total:

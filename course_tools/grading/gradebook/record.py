@@ -163,6 +163,8 @@ class StudentRecord:
             return f"{self.to_mark} answer{'s' if self.to_mark > 1 else ''} to mark"
         automatic = [self.standings[task.name] for task in self.assignment.automatic]
         if not self.graded and automatic and not any(s.mark for s in automatic):
+            if held := self.summary.held:
+                return f"their copy is held, until you grade with --same-set {held[0]}"
             return "no notebook was graded, so mark an automatic question by hand"
         return ""
 

@@ -109,7 +109,7 @@ def write(book: Gradebook, main: MarkSheet) -> list[str]:
 def _copies(book: Gradebook, unread: list[str]) -> Iterator[MarkSheet]:
     """Each marker's workbook, whatever they have called it. Other tables are named."""
     for path in sorted(book.folder.iterdir()):
-        if re.match(rf"\.|~\$|{NAME}$|grades(\.edited-\w+)?\.csv$", path.name):
+        if re.match(rf"\.|~\$|{NAME}$|(grades|.*roster).*\.csv$", path.name, re.I):
             continue
         try:
             if path.suffix.lower() in _OTHER_TABLES:
@@ -182,7 +182,10 @@ class _Merger:
         self.book.set(memory, typed)
 
         now = in_force(reversed(history))
-        mark = _new_mark(row, target, table.marker, shown, now, is_main)
+        marker = table.marker
+        if marker == NAME and shown != now:  # an old copy, and nothing says whose
+            marker = f"copy {files.digest(table.content)[:4]} of {NAME}"
+        mark = _new_mark(row, target, marker, shown, now, is_main)
         self.book.add_mark(key, question, mark)
         after = in_force([mark, *reversed(now)])
         if agreed(now) is not None and agreed(after) != agreed(now):

@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -131,7 +131,8 @@ def _roster(platform: str, table: Table) -> Roster:
     for line, cells in table.rows.items():
         if platform == "moodle":
             student = _participant(table, line)
-            for cell in set(filter(None, cells)):
+            own = Counter(student.names)  # but a group of one may bear that name too
+            for cell in filter(None, Counter(cells) - own):
                 groups[name_key(cell)].append(student)
         elif named := _named(table, line, platform):
             student = named

@@ -155,6 +155,7 @@ class Directory:
             for s in named
             if not (who.lms_id and s.lms_id)
             if len({s.section, who.section} - {""}) < 2
+            if not (_hides_the_order(s, who) or _hides_the_order(who, s))
         ]
 
     def _having(self, kind: str, value: object) -> list[Student]:
@@ -166,7 +167,7 @@ def likeness(one: Student, other: Student) -> float:
     scores = [0.0]
     for a in one.names:
         for b in other.names:
-            shared = len(set(words(a)) & set(words(b))) + 2 * _within(a, b, least=3)
+            shared = len(set(words(a)) & set(words(b))) + 2 * _within(a, b)
             spelling = difflib.SequenceMatcher(None, name_key(a), name_key(b))
             if shared or spelling.quick_ratio() >= 0.8 and spelling.ratio() >= 0.8:
                 scores.append(shared + spelling.ratio())
@@ -178,12 +179,29 @@ def _id_is_enough(one: Student, other: Student) -> bool:
     permanent = one.platform == other.platform and one.platform not in ("", "moodle")
     if permanent or one.is_anonymous or other.is_anonymous:
         return True
-    return any(_within(a, b) for a in one.names for b in other.names)
+    pairs = [(a, b) for a in one.names for b in other.names]
+    return any(_is_short_for(a, b) or _is_short_for(b, a) for a, b in pairs)
 
 
-def _within(a: str, b: str, least: int = 1) -> bool:
+def _is_short_for(short: str, full: str) -> bool:
+    """As Ann Lee is for Mary Ann Lee and for Canvas's leemaryann, but not Joanna Leeson."""
+    parts, whole = words(short), name_key(full)
+    if len(words(full)) > 1:
+        return set(parts) <= set(words(full))
+    ends = whole.startswith(parts) + whole.endswith(parts)
+    return ends >= min(len(parts), 2) and all(part in whole for part in parts)
+
+
+def _hides_the_order(one: Student, other: Student) -> bool:
+    """Canvas writes Wei Li as liwei, so Li Wei may be someone else. Li, Wei is not."""
+    is_run_together = all(len(words(name)) == 1 for name in one.names)
+    has_order = len(words(other.name)) > 1 and not any("," in x for x in other.names)
+    return one.platform == "canvas" and is_run_together and has_order
+
+
+def _within(a: str, b: str) -> bool:
     """Whether each word of one is in the other, as those of Ann Lee are in leemaryann."""
     return any(
-        len(name_key(part)) >= least and all(w in name_key(whole) for w in words(part))
+        len(name_key(part)) >= 3 and all(w in name_key(whole) for w in words(part))
         for part, whole in ((a, b), (b, a))
     )

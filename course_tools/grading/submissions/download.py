@@ -15,6 +15,9 @@ from .uploads import Upload
 
 _DATED = re.compile(r"\D+_20\d\d_(0?[1-9]|1[0-2])_")
 
+#: The time of an LMS's files once they are unpacked, which may have given them new times.
+UNKNOWN = -1
+
 
 @dataclass(frozen=True)
 class Delivery:
@@ -65,6 +68,10 @@ def read(
         grouped[who.platform, *facts].append(claim)
     by_hand = "file" if is_lone else "folder"
     deliveries = [_delivery(theirs, by_hand) for theirs in grouped.values()]
+    if source.is_dir():
+        deliveries = [
+            replace(d, time=UNKNOWN) if d.student.platform else d for d in deliveries
+        ]
     deliveries.sort(key=lambda d: (name_key(d.student.name), d.student.lms_id))
     unused = [m.upload for m in members if m not in claims and not m.upload.is_folder]
     return Download(deliveries, _describe([d.student for d in deliveries], unused))

@@ -38,6 +38,8 @@ class ClassList:
         self.directory, self.said = Directory(students), list[str]()
         self._roster, self._told = roster, told
         for name, lms_id in told.students.items():
+            if lms_id == "ID":
+                raise CourseError("In place of ID, put the student's id or their name.")
             self._give_id(name, lms_id)
         rows = dict(roster.directory.students) if roster else {}
         for student in list(self.directory.students.values()) if roster else []:
@@ -108,11 +110,17 @@ class ClassList:
                     "has two rows, grade their file with --student ID, and withdraw "
                     "the other."
                 )
-        roster, now = self._roster, [self.directory.students[s.key] for s in known]
-        if roster and not any(roster.rows_of(s) or s.is_anonymous for s in now):
-            raise CourseError("None of the students so far is in this roster.")
+        now = [self.directory.students[student.key] for student in known]
         pairs = zip(known, now, strict=True)
         return [f"{a.label} is {b.label}." for a, b in pairs if a.lms_id != b.lms_id]
+
+    def refuse_another_roster(self, known: list[Student]) -> None:
+        roster, now = self._roster, [self.directory.students[s.key] for s in known]
+        if roster and now and not any(roster.rows_of(s) or s.is_anonymous for s in now):
+            raise NeedsAnswer(
+                "None of the students so far is in this roster.",
+                {"If it is another section's, and is to replace the last": ["--new"]},
+            )
 
     def _refuse_another_class(self, found: list[Student]) -> None:
         if "" in self._told.students and len(found) > 1:
@@ -132,9 +140,15 @@ class ClassList:
         # Names that are only written in another way are asked about one by one.
         alike = (not who.platform and self.directory.likely(who) for who in found[:10])
         if 2 * shared < smaller and not all(alike):
+            is_typed = self._roster and not self._roster.platform
+            ids = (
+                " A roster's ids must be the LMS's own, or be left out."
+                if is_typed
+                else ""
+            )
             raise NeedsAnswer(
                 f"Of the {len(found)} students in this download, {shared} are in the "
-                "class so far. It may be another class's or another assignment's.",
+                f"class so far. It may be another class's or another assignment's.{ids}",
                 {"If they all belong here, as another section would": ["--new"]},
             )
 
@@ -240,7 +254,7 @@ def _question(doubts: dict[Student, list[Student]], lone: bool) -> NeedsAnswer:
         first_choices += _option(who, likely[0], lone) if likely else []
     if not first_choices:
         name = "" if lone else f"{next(iter(doubts)).name}="
-        ways["If you know whose it is, put their id for ID"] = [
+        ways["If you know whose it is, put their id or name for ID"] = [
             "--student",
             f"{name}ID",
         ]

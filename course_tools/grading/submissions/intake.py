@@ -10,7 +10,7 @@ from ...errors import CourseError, NeedsAnswer
 from ..assessment.notebooks import OtherEdition, OtherHomework, Reader
 from ..gradebook.record import StudentRecord
 from ..gradebook.store import Arrival, Gradebook
-from .download import Delivery, some
+from .download import UNKNOWN, Delivery, some
 from .identify import ClassList, Told
 from .uploads import Unusable, Upload
 
@@ -127,10 +127,17 @@ def _receive(
     if not earlier:
         if record.handed_in_late and delivery.channel in ("file", "folder"):
             uploads = [replace(upload, late=True) for upload in uploads]
+        if delivery.channel == "file":  # it may still need the table that came before
+            names, before = {u.name for u in uploads}, book.uploads(record.latest)
+            others = [u for u in before if not u.is_notebook and reader.problem(u)]
+            uploads = uploads + [u for u in others if u.name not in names]
         arrival = replace(arrival, submission=book.add_submission(key, uploads))
     book.add_arrival(key, arrival, counts=later)
     if not later:
-        return "kept their later work"
+        advice = (
+            ". To count these files, choose them in course mark" if told.replace else ""
+        )
+        return f"kept their later work{advice}"
     return f"has new work{', but is still withdrawn' if record.withdrawn else ''}"
 
 
@@ -156,4 +163,7 @@ def _is_later(new: Arrival, past: list[Arrival], latest: int) -> bool | None:
     # An LMS's download may be made after an email, and yet hold older work.
     emailed = all(arrival.channel == "file" for arrival in current)
     comparable = current_this_way or (new.channel == "folder" and not emailed)
-    return comparable and new.time >= max(arrival.time for arrival in current) or None
+    times = [arrival.time for arrival in current]
+    return (
+        True if comparable and new.time >= max(times) and UNKNOWN not in times else None
+    )

@@ -71,9 +71,8 @@ def film(
     controls = [_control(name, given[name], chosen.get(name)) for name in given]
 
     def frame(values: tuple[Any, ...]) -> str:
-        with plt.rc_context({"savefig.dpi": DPI}):
-            png = widgets.render(draw, dict(zip(given, values, strict=True)))
-        return _shrunk(png)
+        setting, unpacked = dict(zip(given, values, strict=True)), {"compress_level": 0}
+        return _shrunk(widgets.render(draw, setting, dpi=DPI, pil_kwargs=unpacked))
 
     first = frame(tuple(control.stops[control.start][1] for control in controls))
     # Other frames may be busier than the first.

@@ -8,6 +8,7 @@ import pytest
 
 from course_tools.errors import CourseError
 from course_tools.grading.export import upload
+from course_tools.grading.gradebook.summary import Summary
 from course_tools.grading.submissions import download, uploads
 from support.classes import write_zip
 from support.platforms import (
@@ -56,6 +57,7 @@ def send(tmp_path, out, addressed, monkeypatch):
             page=f"feedback/{delivery.student.name}.html",
             total=12 if isinstance(total, str) else total,
             unfinished=total if isinstance(total, str) else "",
+            summary=Summary(),
             graded=True,
         )
 

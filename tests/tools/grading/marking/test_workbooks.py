@@ -294,3 +294,14 @@ def test_any_order_of_edits_and_stale_copies_leaves_the_last_mark_given(out, mai
             rng.choice(old)
         )
         assert marks(out) == list(expected.values())
+
+
+def test_two_unsigned_copies_saved_over_the_main_one_are_two_markers(out, main, copy):
+    second = shutil.copy(copy, copy.with_name("sam.xlsx"))
+    type_marks(copy, Ann=(2, "From Jo."), Bob=1)
+    type_marks(second, Ann=(2, "From Sam."), Bob=2)
+    for returned in (copy, second):
+        shutil.copy(returned, main)
+        settle(out)
+    assert "From Jo.\n\nFrom Sam." in feedback(out, "Ann")
+    assert record(out, "Bob").standings["cold"].is_disputed

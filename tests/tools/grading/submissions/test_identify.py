@@ -287,3 +287,46 @@ def test_a_file_that_was_added_to_a_download_joins_its_student(instructor):
     instructor.grade(instructor.zip("fresh.zip", MOODLE))
     assert instructor.column() == {"Ann Lee": "3", "Bo Roy": "1"}
     assert len(record(instructor.out, "Ann Lee").summary.notebooks) == 2
+
+
+def test_a_name_in_moodles_worksheet_is_no_group(instructor):
+    instructor.grade(instructor.zip("class.zip", MOODLE))
+    twins = [("Ann Lee", 51), ("Bo Roy", 52), ("Wei Li", 53), ("Wei Li", 54)]
+    instructor.grade("--roster", instructor.roster(worksheet(twins)))
+    said = instructor.is_stopped(instructor.file("Wei Li.ipynb", work()))
+    assert "Wei Li (53)" in said and "Wei Li (54)" in said
+
+    others = {moodle("Ann Lee", 41): work(), moodle("Bo Roy", 42): work()}
+    assert "another assignment's" in instructor.is_stopped(
+        instructor.zip("b.zip", others)
+    )
+    wrong = instructor.roster(worksheet([("Ann Lee", 41), ("Bo Roy", 42)]))
+    assert "None of the students" in instructor.is_stopped(
+        "class.zip", "--roster", wrong
+    )
+    assert instructor.run("export", "marks", wrong, "--out", "up")[0] == 1
+
+
+def worksheet(people):
+    headings = ["Identifier", "Full name", "Email address", "Grade", "Maximum Grade"]
+    rows = [
+        [f"Participant {n}", name, f"u{n}@example.org", "", "5.00"]
+        for name, n in people
+    ]
+    return [headings, *rows]
+
+
+@pytest.mark.parametrize(
+    ("download", "late"),
+    [
+        (MOODLE, "Joanna Leeson id=51.ipynb"),
+        (CANVAS, "Joanna Leeson id=101.ipynb"),
+        (CANVAS, "Lee Ann.ipynb"),  # whom Canvas would call annlee
+    ],
+)
+def test_a_name_that_only_has_the_same_letters_is_asked_about(
+    instructor, download, late
+):
+    instructor.grade(instructor.zip("class.zip", download))
+    instructor.is_stopped(instructor.file(late, work()))
+    assert "In place of ID" in instructor.is_stopped(late, "--student", "ID")

@@ -4,7 +4,7 @@ import dataclasses
 
 import pytest
 
-from course_tools.grading import runs
+from course_tools.grading import folder, runs
 from course_tools.homework.editions import edition
 from support.classes import code, filled_in, insert_before, position, replace
 from support.gradebooks import decide, feedback, give, record
@@ -206,7 +206,7 @@ def test_an_emailed_file_leaves_late_work_late(instructor):
     instructor.grade(
         instructor.zip("class.zip", {"leeann_LATE_101_9001_q.ipynb": FIRST[ANN]})
     )
-    instructor.grade(instructor.file("Lee Ann.ipynb", SECOND[ANN]))
+    instructor.grade(instructor.file("Lee, Ann.ipynb", SECOND[ANN]))
     assert instructor.column("late") == {"leeann": "late"}
 
 
@@ -274,3 +274,19 @@ def test_a_notebook_past_the_limits_of_size_is_its_students_problem(instructor):
     instructor.grade(instructor.zip("class.zip", {ANN: huge, BO: work()}))
     assert "over the limit of 2,000 cells" in instructor.column("status")["Ann Lee"]
     assert instructor.column()["Bo Roy"] == "3"
+
+
+def test_an_unpacked_moodle_download_is_not_later_for_being_unpacked_later(instructor):
+    instructor.grade(instructor.zip("new.zip", {moodle("Ann Lee", 51): work()}))
+    instructor.file(f"old/{moodle('Ann Lee', 51)}", work(right=False))
+    assert "nothing shows which is the later" in instructor.is_stopped("old")
+
+
+def test_a_notebook_that_is_sent_again_keeps_its_table(instructor):
+    instructor.file("class/Ann Lee_doses.csv", b"1")
+    instructor.file("class/Ann Lee.ipynb", work("See doses.csv.", right=False))
+    instructor.grade("class")
+    instructor.grade(instructor.file("class/Ann Lee.ipynb", work("See doses.csv.")))
+    with folder.connected(instructor.out) as (book, _):
+        (ann,) = book.records()
+        assert sorted(u.suffix for u in book.uploads(ann.latest)) == [".csv", ".ipynb"]

@@ -11,7 +11,7 @@ from course_tools.publish.slides.limits import MOST_FRAMES
 @pytest.fixture
 def film(monkeypatch):
     """Frames that hold their own settings, in place of a picture."""
-    monkeypatch.setattr(frames.widgets, "render", lambda draw, values: values)
+    monkeypatch.setattr(frames.widgets, "render", lambda draw, values, **_: values)
     monkeypatch.setattr(frames, "_shrunk", lambda values: f"{[*values.values()]!s:99}")
 
     def make(chosen=None, budget=10**6, **controls):
