@@ -66,6 +66,7 @@ bench: $(READY)
 	$(BIN)/python benchmarks/profile_ci.py
 	$(BIN)/python benchmarks/grading.py
 	$(BIN)/python benchmarks/marking.py
+	$(BIN)/python benchmarks/publishing.py
 
 reference:
 	Rscript tests/reference/make_reference.R
