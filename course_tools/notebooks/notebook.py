@@ -9,6 +9,7 @@ import threading
 import warnings
 from collections import Counter
 from copy import deepcopy
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -33,17 +34,21 @@ def read(path: Path) -> NotebookNode:
 def parse(path: Path) -> NotebookNode:
     """The same, with all the metadata that the file has."""
     try:
-        text = path.read_text(encoding="utf-8-sig")
-        with warnings.catch_warnings(action="ignore"):  # about missing cell ids
-            if path.suffix == ".py":
-                import jupytext
-
-                return jupytext.reads(text, "py:percent")
-            return nbformat.reads(text, as_version=4)
+        return deepcopy(_parsed(path.read_text(encoding="utf-8-sig"), path.suffix))
     except FileNotFoundError:
         raise CourseError(f"There is no file {path}.") from None
     except Exception as error:  # the parsers raise many kinds
         raise CourseError(f"{path} cannot be read as a notebook: {error}") from None
+
+
+@lru_cache(maxsize=4)  # a build asks for the same pair several times in a row
+def _parsed(text: str, suffix: str) -> NotebookNode:
+    with warnings.catch_warnings(action="ignore"):  # about missing cell ids
+        if suffix == ".py":
+            import jupytext
+
+            return jupytext.reads(text, "py:percent")
+        return nbformat.reads(text, as_version=4)
 
 
 def assemble(cells: list[NotebookNode], stamp: dict | None = None) -> NotebookNode:

@@ -2,6 +2,9 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Iterator
+from itertools import groupby
+from operator import itemgetter
 from pathlib import Path
 
 from nbformat import NotebookNode
@@ -19,71 +22,88 @@ _IN_WORDS = re.compile(
     re.I,
 )
 #: A hint or a rubric's item in a homework's key, which has no place for a marker.
-_KEY_TEXT = re.compile(r'"[^"\n]* [^"\n]*\d[^"\n]*"')
+_KEY_TEXT = re.compile(r'"[^"]*"')
+
+
+#: A cell's position, one of its texts, and a line of that.
+Place = tuple[int, Part, int]
 
 
 def rewrite(path: Path) -> list[str]:
     """Run the notebook, save it with its numbers corrected, and return the report."""
-    run = own.run(pairs.latest_source(path), path)
-    nb, changed, false = run.nb, [], []
-    loose: dict[tuple[int, Part, int], list[str]] = defaultdict(list)
-    edits: dict[tuple[int, Part], list[tuple[int, int, str]]] = defaultdict(list)
+    nb, _, findings = own.run(pairs.latest_source(path), path)
     texts = {
         (i, part): text
         for i, cell in enumerate(nb.cells)
         for part, text in prose.parts(cell)
     }
-    for index, part, finding in run.findings:
+    changed, false, loose = [], [], list(_unmarkable(nb))
+    edits = defaultdict(list)
+    for index, part, finding in findings:
         text = texts[index, part]
-        at, old = (
-            (index, part, text.count("\n", 0, finding.start)),
-            text[finding.start : finding.end],
-        )
+        at = index, part, text.count("\n", 0, finding.start)
         if finding.kind == "stale":
             edits[index, part].append(edit := _corrected(text, finding))
+            old = text[finding.start : finding.end]
             flips = (finding.value < 0) != old.startswith(("-", "−"))
             changed.append(
-                (at, f"{old} is now {edit[2]}" + (". Its sign has changed." * flips))
+                (at, f"{old} is now {edit[2]}{', a new sign' if flips else ''}")
             )
         elif finding.kind == "false":
             false.append((at, finding.problem))
         elif finding.kind != "style" and _is_a_fact(text, finding):
-            loose[at].append(" ".join(text[: finding.end].split()[-3:]))
-    for (index, part), text in texts.items():
-        for found in _IN_WORDS.finditer(formulas.masked(text)):
-            loose[index, part, text.count("\n", 0, found.start())].append(found[0])
-        for block in prose.FENCE.finditer(text):
-            if block[1].lower() == "r":
-                loose[index, part, text.count("\n", 0, block.start())].append(
-                    "an R block"
-                )
-    for index, cell in enumerate(nb.cells):
-        if "reading" in cell.metadata.get("tags", []):
-            loose = defaultdict(
-                list, {at: x for at, x in loose.items() if at[0] != index}
+            loose.append(
+                (at, " ".join(prose.MARKER.sub("", text[: finding.end]).split()[-3:]))
             )
-        if cell.cell_type == "code" and "key." in cell.source:
-            for found in _KEY_TEXT.finditer(cell.source):
-                loose[
-                    index, ("source", 0), cell.source.count("\n", 0, found.start())
-                ].append(found[0])
-
-    for (index, part), found_edits in edits.items():
-        _apply(nb.cells[index], part, texts[index, part], found_edits)
-    pairs.save(path, notebook.stamped(notebook.assemble(nb.cells)))
-    reread = [
-        (at, "; ".join(prose.MARKER.sub("", x) for x in found))
-        for at, found in loose.items()
+    loose = [
+        x for x in loose if "reading" not in nb.cells[x[0][0]].metadata.get("tags", [])
     ]
-    place, report = own.Places(path, nb), []
-    for heading, items in [
-        ("Marked numbers that were rewritten", changed),
-        ("Claims that no longer hold. Reword each, or the build will stop", false),
-        ("Reread these. No marker ties them to the code", reread),
-    ]:
-        report.append(f"{heading}: {len(items) or 'none'}.")
-        report += [f"  {place.name(*at)}: {words}" for at, words in sorted(items)]
-    return report
+
+    for (index, part), theirs in edits.items():
+        _apply(nb.cells[index], part, texts[index, part], theirs)
+    pairs.save(path, notebook.stamped(notebook.assemble(nb.cells)))
+    places = own.Places(path, nb)
+    return [
+        *_listed("Marked numbers that were rewritten", changed, places),
+        *_listed(
+            "Claims that no longer hold. Reword each, or a build will stop",
+            false,
+            places,
+        ),
+        *_listed("To reread, since no marker ties them to the code", loose, places),
+    ]
+
+
+def _listed(
+    heading: str, items: list[tuple[Place, str]], places: own.Places
+) -> list[str]:
+    by_line = groupby(sorted(items, key=itemgetter(0)), key=itemgetter(0))
+    return [
+        f"{heading}: {len(items) or 'none'}.",
+        *(
+            f"  {places.name(*at)}: {'; '.join(x for _, x in same)}"
+            for at, same in by_line
+        ),
+    ]
+
+
+def _unmarkable(nb: NotebookNode) -> Iterator[tuple[Place, str]]:
+    """Numbers in words, R blocks, and a key's texts."""
+    for index, cell in enumerate(nb.cells):
+        for part, text in prose.parts(cell):
+            for word in _IN_WORDS.finditer(formulas.masked(text)):
+                yield (index, part, text.count("\n", 0, word.start())), word[0]
+            for block in prose.FENCE.finditer(text):
+                if block[1].lower() == "r":
+                    yield (
+                        (index, part, text.count("\n", 0, block.start())),
+                        "an R block",
+                    )
+        if cell.cell_type == "code" and "key." in cell.source:
+            for line, code in enumerate(cell.source.split("\n")):
+                for quoted in _KEY_TEXT.findall(code):
+                    if " " in quoted and re.search(r"\b\d", quoted):
+                        yield (index, ("source", 0), line), quoted
 
 
 def as_written(number: re.Match[str], value: float) -> str:

@@ -92,7 +92,7 @@ class Places:
                 f"line {in_file}" if in_file else f"cell {index + 1}, line {line + 1}"
             )
         in_file = self._lines.get((index, 0))
-        return f"line {in_file - 1}, {key}" if in_file else f"cell {index + 1}, {key}"
+        return f"line {in_file - 1} ({key})" if in_file else f"cell {index + 1} ({key})"
 
 
 def _refuse_a_students_copy(nb: NotebookNode, path: Path) -> None:

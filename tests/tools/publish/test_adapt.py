@@ -38,7 +38,11 @@ def test_lesson_5_with_another_table(tmp_path):
         (words, lines[int(number) - 1])
         for number, words in map(re.Match.groups, listed)
     }
-    new = [(w.split()[3].rstrip("."), line) for w, line in said if " is now " in w]
+    new = [
+        (n, line)
+        for words, line in said
+        for n in re.findall(r"is now ([^ ;,]+)", words)
+    ]
     assert len(new) > 20 and all(
         number in line.replace("\\\\", "\\") for number, line in new
     )
