@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import stat
 from pathlib import Path
 
 #: What `write` leaves in a folder if its process is killed.
@@ -20,6 +21,9 @@ def write(path: Path, content: str | bytes) -> bool:
     path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_name(f".{digest(path.name)}-{os.getpid()}.partial")
     try:
+        partial.touch()
+        if path.is_file():  # a private file stays private
+            partial.chmod(path.stat().st_mode | stat.S_IWUSR)
         partial.write_bytes(data)
         partial.replace(path)
     finally:

@@ -10,6 +10,7 @@ from typing import NamedTuple, Self
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
+from ..notebooks import notebook
 from . import blocks
 from .source import COMMENT, HEADING, Homework
 
@@ -69,7 +70,8 @@ class ReleasedCell:
         if kept := {k: v for k, v in pictures if f"attachment:{k}" in new.source}:
             new["attachments"] = kept
         if self.is_all_given:  # alt text can tell an answer
-            new.metadata = self.original.metadata
+            shown = self.original.metadata.items()
+            new.metadata = {k: v for k, v in shown if k not in notebook.SLIDE_METADATA}
         return new
 
 

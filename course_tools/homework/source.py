@@ -84,6 +84,11 @@ def load(path: Path) -> Homework:
             f"{path.name} is an issued copy of a homework, and may hold its answers. Name "
             "the set itself, such as hw05, or get its source with `course adapt`."
         )
+    for index, cell in enumerate(source.cells):
+        gone = notebook.removed(cell) if cell.cell_type == "code" else set()
+        if gone == {"input"} or ("input" in gone and "BEGIN SOLUTION" in cell.source):
+            problem = "students need this code, so no tag can remove it."
+            _stop(path, source, index, problem)
     headings, model_answers = _read_form(path, notebook.public(source))
     nb = (
         pairs.current(path)

@@ -22,6 +22,7 @@ from ..files import digest
 KERNEL = {"display_name": "Python 3", "language": "python", "name": "python3"}
 #: In alphabetical order, as a .ipynb holds them, or Jupytext takes a pair to differ.
 CELL_METADATA = ("alt", "answer", "caption", "say", "show", "slide", "tags")
+SLIDE_METADATA = ("slide", "show", "say", "answer")
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 
 
@@ -49,6 +50,13 @@ def _parsed(text: str, suffix: str) -> NotebookNode:
 
             return jupytext.reads(text, "py:percent")
         return nbformat.reads(text, as_version=4)
+
+
+def is_notebook(path: Path) -> bool:
+    """A .py file is one only if it has cells."""
+    if path.suffix == ".py":
+        return bool(re.search(rb"^(?:\xef\xbb\xbf)?# ?%%", path.read_bytes(), re.M))
+    return path.suffix == ".ipynb"
 
 
 def assemble(cells: list[NotebookNode], stamp: dict | None = None) -> NotebookNode:
@@ -111,7 +119,7 @@ def public(source: NotebookNode) -> NotebookNode:
             cell.source = ""
             cell.pop("attachments", None)
         if gone and not outputs:  # nor may its caption or its slide tell what it showed
-            cell.metadata = {}
+            cell.metadata = {"tags": [f"remove-{part}" for part in sorted(gone)]}
     return nb
 
 
@@ -160,7 +168,6 @@ def run(source: NotebookNode, path: Path, *, first: str = "") -> NotebookNode:
         km=AsyncKernelManager(kernel_spec_manager=this_python),
         timeout=600,
         record_timing=False,
-        coalesce_streams=True,
         extra_arguments=[f"--IPKernelApp.exec_lines={first}"] if first else [],
         on_notebook_start=_take_back_interrupts,
         on_cell_start=lambda cell, cell_index: running.append(cell_index),
@@ -181,7 +188,9 @@ def run(source: NotebookNode, path: Path, *, first: str = "") -> NotebookNode:
         problem = "the kernel died"
     else:
         for cell in code_cells(nb):
-            cell.outputs = [still for o in cell.outputs for still in _still(o, client)]
+            cell.outputs = [
+                still for o in _merged(cell.outputs) for still in _still(o, client)
+            ]
         return stamped(assemble(nb.cells))
     raise CourseError(f"{name_cell(path, nb, running[-1])}: {problem}")
 
@@ -191,6 +200,22 @@ def _take_back_interrupts(notebook: NotebookNode) -> None:
     if threading.current_thread() is threading.main_thread():
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, signal.default_int_handler)
+
+
+def _merged(outputs: list[NotebookNode]) -> list[NotebookNode]:
+    """With each stream in one piece. nbclient's own way takes minutes on a long line."""
+    merged, streams = [], dict[str, NotebookNode]()
+    for output in outputs:
+        is_stream = output.output_type == "stream"
+        first = streams.setdefault(output.name, output) if is_stream else output
+        if first is output:
+            merged.append(output)
+        else:
+            first.text += output.text
+    for stream in streams.values():  # a progress bar writes over its own line
+        lines = stream.text.split("\n")
+        stream.text = "\n".join(x.rstrip("\r").rpartition("\r")[2] for x in lines)
+    return merged
 
 
 def _still(output: NotebookNode, client: Any) -> list[NotebookNode]:

@@ -21,6 +21,11 @@ _IN_WORDS = re.compile(
     r"\b(?:three|four|five|six|seven|eight|nine|ten|eleven|twelve|twenty|hundred)\b",
     re.I,
 )
+#: A bound, a sign that is written apart, or another part of the number, as in 1 000.
+_JOINED_BEFORE = re.compile(
+    r"(?:(?<!--)[<>≤≥]|\\[lg](?:eq?|t)|\$-\$|&minus;|\^\{?|\d[ ,](?!\s))\s?$"
+)
+_JOINED_AFTER = re.compile(r"\^|[ ,]\d|\$? ?(?:CI|confidence|interval|level)\b")
 #: A hint or a rubric's item in a homework's key, which has no place for a marker.
 _KEY_TEXT = re.compile(r'"[^"]*"')
 
@@ -31,6 +36,7 @@ Place = tuple[int, Part, int]
 
 def rewrite(path: Path) -> list[str]:
     """Run the notebook, save it with its numbers corrected, and return the report."""
+    before = pairs.as_saved(path)
     nb, _, findings = own.run(pairs.latest_source(path), path)
     texts = {
         (i, part): text
@@ -42,10 +48,12 @@ def rewrite(path: Path) -> list[str]:
     for index, part, finding in findings:
         text = texts[index, part]
         at = index, part, text.count("\n", 0, finding.start)
-        if finding.kind == "stale":
+        if finding.kind == "stale" and not _stands_alone(text, finding):
+            false.append((at, f"{finding.problem}. Correct this one yourself"))
+        elif finding.kind == "stale":
             edits[index, part].append(edit := _corrected(text, finding))
             old = text[finding.start : finding.end]
-            flips = (finding.value < 0) != old.startswith(("-", "−"))
+            flips = (finding.value < 0) != old.startswith(("-", "−", "–"))
             changed.append(
                 (at, f"{old} is now {edit[2]}{', a new sign' if flips else ''}")
             )
@@ -61,7 +69,7 @@ def rewrite(path: Path) -> list[str]:
 
     for (index, part), theirs in edits.items():
         _apply(nb.cells[index], part, texts[index, part], theirs)
-    pairs.save(path, notebook.stamped(notebook.assemble(nb.cells)))
+    pairs.save(path, notebook.stamped(notebook.assemble(nb.cells)), before)
     places = own.Places(path, nb)
     return [
         *_listed("Marked numbers that were rewritten", changed, places),
@@ -112,12 +120,10 @@ def as_written(number: re.Match[str], value: float) -> str:
     decimals, percent = len(number["digits"].partition(".")[2]), number["percent"] or ""
     if number["e"] or number["power"]:
         digits, power = f"{size:.{decimals}e}".split("e")
-        power = str(int(power))
-        return (
-            digits
-            + (f"e{power}" if number["e"] else rf" \times 10^{{{power}}}")
-            + percent
+        times = (
+            f"e{int(power)}" if number["e"] else f"{number['times']}{{{int(power)}}}"
         )
+        return digits + times + percent
     while 1e-12 < size < 0.5 * 10.0**-decimals:  # a small p-value must not become zero
         decimals += 1
     return f"{size:,.{decimals}f}".replace(",", number["comma"] or "") + percent
@@ -135,6 +141,19 @@ def _corrected(text: str, finding: Finding) -> tuple[int, int, str]:
     if is_negative and (plus := re.search(r"\+( ?)$", text[:start])):
         return plus.start(), end, f"{minus}{plus[1]}{size}"
     return start, end, (number["sign"] or minus) + size if is_negative else size
+
+
+def _stands_alone(text: str, finding: Finding) -> bool:
+    """Whether it is surely the whole of the number that the marker is for."""
+    before = text[max(finding.start - 20, 0) : finding.start]
+    after = text[finding.end :].partition("<!--")[0]
+    is_noise = 0 < abs(finding.value) < 1e-12
+    return not (
+        _JOINED_BEFORE.search(before)
+        or _JOINED_AFTER.match(after)
+        or _IN_WORDS.search(after)
+        or is_noise
+    )
 
 
 def _is_a_fact(text: str, finding: Finding) -> bool:

@@ -131,6 +131,6 @@ def _is_the_users(file: Path, folder: Path) -> bool:
     places = [Path(place).resolve() for place in software]
     # A notebook may itself lie in such a place, as under /usr/src in a container.
     places = [place for place in places if not folder.is_relative_to(place)]
-    if file.suffix == ".pyc" or not file.is_file():
+    if file.suffix == ".pyc" or "site-packages" in file.parts or not file.is_file():
         return False
     return not any(file.is_relative_to(place) for place in places)

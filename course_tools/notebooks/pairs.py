@@ -4,7 +4,9 @@ Timestamps mean nothing after a clone, so the .ipynb records a digest of the cel
 they were when it was last in step. The half that no longer matches was edited.
 """
 
+import difflib
 from pathlib import Path
+from urllib.parse import unquote
 
 from nbformat import NotebookNode
 
@@ -50,17 +52,29 @@ def latest_source(path: Path) -> NotebookNode:
 def sync(path: Path, *, rerun: bool = False) -> bool:
     """Bring a pair into step, and return whether a file changed."""
     there = [half for half in (path, *_halves(path)) if half.exists()]
-    return save(path, current(there[0], rerun=rerun))
+    before = as_saved(path)
+    return save(path, current(there[0], rerun=rerun), before)
 
 
-def save(path: Path, nb: NotebookNode) -> bool:
-    """Write `nb` over its source, and return whether a file changed.
+def as_saved(path: Path) -> dict[Path, bytes]:
+    """The bytes of each half that there is."""
+    if path.exists() and not notebook.is_notebook(path):
+        raise CourseError(f"{path} is not a notebook: it has no line that starts # %%.")
+    return {half: half.read_bytes() for half in _halves(path) if half.exists()}
 
-    The course's notebooks get both halves. An instructor's keep the halves and the
-    metadata that they have.
+
+def save(path: Path, nb: NotebookNode, before: dict[Path, bytes]) -> bool:
+    """Write `nb` over the source that it was made from, which was `before`.
+
+    Return whether a file changed. The course's notebooks get both halves. An
+    instructor's keep the halves, the metadata and the line endings that they have.
     """
     import jupytext
 
+    if as_saved(path) != before:
+        raise CourseError(
+            f"{path.name} was saved while it ran, so nothing was written. Try again."
+        )
     script, saved = _halves(path)
     # Jupytext's own spacing, or JupyterLab would take the halves to differ.
     about = {
@@ -81,7 +95,9 @@ def save(path: Path, nb: NotebookNode) -> bool:
         text = (
             jupytext.writes(nb, "py:percent") if half == script else notebook.dumps(nb)
         )
-        changed |= files.write(half, text)
+        if b"\r\n" in before.get(half, b"") and not is_shipped(path):
+            text = text.replace("\n", "\r\n")
+        changed |= files.write(half.resolve(), text)
     return changed
 
 
@@ -97,6 +113,19 @@ def _refuse_strangers(script: Path, saved_path: Path) -> None:
             )
 
 
+def _copy_attachments(saved: NotebookNode, source: NotebookNode) -> None:
+    """Only the .ipynb can hold a pasted picture. Many may be called image.png."""
+    holders = {cell.source: cell for cell in saved.cells if cell.get("attachments")}
+    for cell in source.cells:
+        if holders and cell.cell_type == "markdown" and "attachment:" in cell.source:
+            words = unquote(cell.source)
+            named = [
+                t for t, c in holders.items() if any(n in words for n in c.attachments)
+            ]
+            for text in difflib.get_close_matches(cell.source, named, n=1, cutoff=0):
+                cell["attachments"] = holders[text].attachments
+
+
 def _halves(path: Path) -> tuple[Path, Path]:
     return path.with_suffix(".py"), path.with_suffix(".ipynb")
 
@@ -106,6 +135,7 @@ def _latest(path: Path) -> tuple[Path, NotebookNode]:
     if not (script.exists() and saved_path.exists()):
         return path, notebook.read(path)
     source, saved = notebook.read(script), notebook.read(saved_path)
+    _copy_attachments(saved, source)
     in_script, in_saved = map(notebook.cells_digest, (source, saved))
     last_agreed = saved.metadata.get("course", {}).get("cells")
     if in_saved in (in_script, last_agreed):

@@ -19,16 +19,18 @@ CONSTANTS |= {"0%", "2.5%", "5%", "50%", "95%", "97.5%", "100%"}
 FENCE = re.compile(r"^```(\w*)\n(.*?)^```$", re.S | re.M)
 MARKER = re.compile(r"<!--(?:=(.*?)|\s*given\s*)-->", re.S)
 NOT_PROSE = re.compile(
-    r"`[^`\n]*`|\]\([^)]*\)|^\s*(?:[-*]|\d+\.) |(?!(?<=10)\^\{)[_^]\{?\d\}?", re.M
+    r"`[^`\n]*`|\]\([^)]*\)|^\s*(?:[-*]|\d+\.) |(?!(?<=10)\^)[_^]\{?\d\}?", re.M
 )
 NUMBER = re.compile(
-    r"""(?<![\w.])
-    (?P<sign>[-−]\ ?)?
-    (?P<digits>\d+(?:(?P<comma>,|\{,\})\d{3}(?!\d))*(?:\.\d+)?)
-    (?:e(?P<e>-?\d+)|\s*\\times\s*10\^\{(?P<power>-?\d+)\})?
-    (?P<percent>\\?%)?""",
+    r"""(?<![\w.%])
+    (?P<sign>[-−]\ ?|–)?
+    (?P<digits>\d+(?:(?P<comma>,|\{,\})\d{3}(?!\d))*(?:\.\d+)?|\.\d+)
+    (?:[eE](?P<e>[-+]?\d+)|(?P<times>\s*\\(?:times|cdot)\s*10\^)(?P<power>\{-?\d+\}|\d))?
+    (?P<percent>\s?\\?%|\ per\ ?cent\b)?""",
     re.X,
 )
+#: In a formula, a hyphen and a space make a minus. In words they make a dash.
+_DASH = re.compile(r"\$+[^$]*\$+|(?P<dash>- )")
 
 Names = dict[str, Any]
 #: A text of a cell: "source" or a key of its metadata, and which item if that is a list.
@@ -94,8 +96,10 @@ def notebook_problems(nb: Any, namespace: Names, *, strict: bool = True) -> list
 
 def findings(text: str, names: Names) -> list[Finding]:
     text, found, start = FENCE.sub(_blank, text), list[Finding](), 0
+    plain = MARKER.sub(_blank, text)
+    plain = _DASH.sub(lambda x: _blank(x) if x["dash"] else x[0], plain)
     for marker in MARKER.finditer(text):
-        numbers = _numbers(text, start, marker.start())
+        numbers = _numbers(plain, start, marker.start())
         words, start = " ".join(text[start : marker.start()].split()[-8:]), marker.end()
         if not text[: marker.start()].rpartition("\n")[2].strip():
             problem = f"{marker[0]} starts a line, which breaks the paragraph"
@@ -126,13 +130,14 @@ def findings(text: str, names: Names) -> list[Finding]:
                     f"the prose says {number[0]} but {expression} gives {value:.6g}"
                 )
                 found.append(Finding("stale", problem, *number.span(), value))
-    return found + _unmarked(_numbers(text, start, len(text)))
+    return found + _unmarked(_numbers(plain, start, len(text)))
 
 
 def agrees(number: re.Match[str], value: float) -> bool:
     """Whether the value rounds to the number as it is written."""
     digits = re.sub(r"[{,}]", "", number["digits"])
-    power = int(number["e"] or number["power"] or 0) - (2 if number["percent"] else 0)
+    power = int(number["e"] or (number["power"] or "0").strip("{}"))
+    power -= 2 if number["percent"] else 0
     quoted = Decimal(("-" if number["sign"] else "") + digits).scaleb(power)
     last_place = 10.0 ** int(quoted.as_tuple().exponent)
     return abs(float(quoted) - value) <= 0.500001 * last_place

@@ -13,7 +13,7 @@ from ..errors import CourseError
 from ..notebooks import links, notebook, outputs
 from ..notebooks.prose import MARKER
 from . import colab
-from .material import Material, refuse_solutions
+from .material import Material, refuse_private
 from .plan import Plan, PlannedPage
 
 
@@ -52,7 +52,7 @@ def listed_files(plan: Plan) -> dict[str, Path]:
     """The files that the plan lists for the unit or a week, under their new names."""
     named: dict[str, Path] = {}
     for file in plan.listed_files:
-        refuse_solutions(file)
+        refuse_private(file)
         if not named.setdefault(listed_name(file, plan), file).samefile(file):
             raise CourseError(f"{plan.path} lists two files called {file.name}.")
     return named
@@ -103,7 +103,7 @@ def _finish(
         cells += [cell, *_caption(cell, figures if pictures else 0)]
     nb.cells = cells
     for cell in nb.cells:
-        for key in ("slide", "show", "say", "answer"):
+        for key in notebook.SLIDE_METADATA:
             cell.metadata.pop(key, None)
         if cell.cell_type == "markdown":
             cell.source = links.rewrite(MARKER.sub("", cell.source), move)

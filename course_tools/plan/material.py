@@ -1,7 +1,6 @@
 """One entry of a plan, read and checked: its notebook, and the files that go with it."""
 
 import os
-import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -75,17 +74,24 @@ def version(entry: PlannedPage, nb: NotebookNode, read: list[Path]) -> str:
     linked = (
         [entry.path.parent / link for link in links.targets(nb)] if entry.is_own else []
     )
-    used = [f for f in linked if f.is_file() and not _is_notebook(f)] + read
+    used = [f for f in linked if f.is_file() and not notebook.is_notebook(f)] + read
     contents = sorted(digest(file.read_bytes()) for file in used if file.is_file())
     pictures = [cell.get("attachments") for cell in nb.cells]
     return digest(repr([notebook.cells_digest(nb), pictures, contents]))
 
 
-def refuse_solutions(file: Path) -> None:
+def refuse_private(file: Path) -> None:
     if solutions.may_be_in(file):
         raise CourseError(
             f"{file} may hold a homework's solutions, so it cannot go to students. "
             "Take it out of the plan's files, and remove any link to it."
+        )
+    if notebook.is_notebook(file) and any(
+        map(notebook.removed, notebook.read(file).cells)
+    ):
+        raise CourseError(
+            f"{file} has cells that are tagged for removal, so it cannot go to students "
+            "as a file. List it among the plan's pages."
         )
 
 
@@ -111,19 +117,21 @@ def _gather_files(material: Material, plan: Plan) -> None:
             if not (folder / link).is_file():
                 if link.suffix not in (".ipynb", ".py", ".html"):
                     material.notices.append(f"{entry.path.name}: {link} is not there.")
-            elif not _is_notebook(folder / link):
+            elif not notebook.is_notebook(folder / link):
                 wanted.append(folder / link)
         code = "\n".join(cell.source for cell in notebook.code_cells(nb))
         if source.is_issued(material.nb):  # its data files were handed out beside it
             beside = [file for file in sorted(folder.iterdir()) if file.is_file()]
-            wanted += [f for f in beside if f.name in code and not _is_notebook(f)]
+            wanted += [
+                f for f in beside if f.name in code and not notebook.is_notebook(f)
+            ]
         for file in plan.listed_files:
             named = file.name in code or (file.suffix == ".py" and file.stem in code)
             if file.is_file() and (named or file.resolve() in read):
                 wanted.append(file)
     material.files = list(dict.fromkeys(map(_absolute, wanted)))
     for file in material.files:
-        refuse_solutions(file)
+        refuse_private(file)
     published = {file.resolve() for file in material.files}
     material.notices += [
         f"{entry.path.name} reads {file}, which is left out in case it is private. "
@@ -131,13 +139,6 @@ def _gather_files(material: Material, plan: Plan) -> None:
         for file in read
         if file not in published
     ]
-
-
-def _is_notebook(path: Path) -> bool:
-    """A link to a notebook leads to its page, if it has one, and publishes nothing."""
-    if path.suffix == ".py":
-        return bool(re.search(rb"^# ?%%", path.read_bytes(), re.M))
-    return path.suffix == ".ipynb"
 
 
 def _absolute(path: Path) -> Path:

@@ -41,7 +41,7 @@ pages = flask.Blueprint("pages", __name__, static_folder="static")
 
 
 @dataclass
-class Marking:
+class MarkingSession:
     """`changed` is called after each save. `trouble` is why the reports lag, if they do."""
 
     folder: Path
@@ -51,7 +51,7 @@ class Marking:
     token: str = field(default_factory=lambda: secrets.token_urlsafe(24))
 
 
-def create_app(session: Marking) -> flask.Flask:
+def create_app(session: MarkingSession) -> flask.Flask:
     app = flask.Flask(__name__, static_folder=None)
     app.config.update(
         MARKING=session,

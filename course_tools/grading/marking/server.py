@@ -12,7 +12,7 @@ from werkzeug.serving import make_server
 from ...errors import CourseError
 from .. import folder
 from ..gradebook import store
-from .pages import Marking, create_app
+from .pages import MarkingSession, create_app
 
 Say = Callable[[Iterable[str]], None]
 
@@ -41,7 +41,7 @@ def mark(marks: Path, marker: str, port: int, browser: bool, say: Say) -> None:
 def serving(marks: Path, marker: str, port: int, say: Say) -> Iterator[str]:
     """Yield the page's address, which only this machine can reach."""
     changed, stopping = threading.Event(), threading.Event()
-    session = Marking(marks, marker, changed.set)
+    session = MarkingSession(marks, marker, changed.set)
 
     def write_reports() -> None:
         while changed.wait() and not stopping.is_set():

@@ -119,15 +119,15 @@ def test_the_first_download_graded_again_does_not_undo_a_resubmission(
 def test_an_emailed_file_keeps_its_marks_and_old_notes_are_not_repeated(
     quiz, run, tmp_path
 ):
-    save(tmp_path / "Lee Ann.ipynb", work(quiz))
-    run("Lee Ann.ipynb")
-    give(tmp_path / "out", "Lee Ann", "cold", 2)
+    save(tmp_path / "Lee, Ann.ipynb", work(quiz))
+    run("Lee, Ann.ipynb")
+    give(tmp_path / "out", "Lee, Ann", "cold", 2)
     save(tmp_path / "in" / "leeann_101_9001_quiz.ipynb", work(quiz))
     save(tmp_path / "in" / "roybo_102_9002_quiz.pdf", "")
     rows, told = run()
     assert list(rows) == ["leeann", "roybo"] and rows["leeann"]["total"] == "5"
     assert "roybo (102): not graded" in told and "copy" not in told
-    assert "roybo" not in run("Lee Ann.ipynb")[1]
+    assert "roybo" not in run("Lee, Ann.ipynb")[1]
 
     give(tmp_path / "out", "roybo", "cold", 0)
     assert "no notebook was graded" in record(tmp_path / "out", "roybo").unfinished

@@ -5,13 +5,14 @@ import re
 
 import numpy as np
 import pytest
+from nbformat.v4 import new_markdown_cell
 
 from course_tools.cli import main
 from course_tools.errors import CourseError
 from course_tools.homework import source
 from course_tools.notebooks import catalogue, notebook, numbers, pairs, prose
 from course_tools.publish.adapt import adapt
-from support.sites import build, page, slides, snapshot
+from support.sites import build, notes, page, slides, snapshot
 
 
 def edit(path, old, new):
@@ -135,3 +136,79 @@ def test_a_rewritten_number_always_passes_the_check(form):
     for value in 10 ** np.random.default_rng(1).uniform(-7, 7, 200):
         written = numbers.as_written(prose.NUMBER.fullmatch(form), value)
         assert prose.agrees(prose.NUMBER.fullmatch(written), value)
+
+
+REWRITTEN = [
+    ("With 12 rats, p = .04", "0.031", "With 12 rats, p = 0.03"),
+    ("2.0 - 3.0", "1.234, 5.678", "1.2 - 5.7"),
+    ("10%-20%", "0.15, 0.25", "15%-25%"),
+    ("4.0, 9.0", "1.5, 2.5", "1.5, 2.5"),
+    ("20 % or 20 per cent", "0.35, 0.35", "35 % or 35 per cent"),
+    ("It is –0.30", "-0.456", "It is –0.46"),
+    (r"$2.0 \cdot 10^{-3}$", "0.00031", r"$3.1 \cdot 10^{-4}$"),
+    (r"$2.0 \times 10^3$", "1234567", r"$1.2 \times 10^{6}$"),
+    ("2.0E-3 and 2.0e+05", "0.00031, 1234567", "3.1e-4 and 1.2e6"),
+    ("The ratio - 2.50", "1.234", "The ratio - 1.23"),
+]
+LEFT_ALONE = [
+    ("2.50 (95% CI)", "5.678"),
+    ("$-$0.30", "-0.456"),
+    ("&minus;0.30", "-0.456"),
+    ("1 000 000", "1234567"),
+    ("2,50", "1.234"),
+    ("In 2019 we had twelve", "37"),
+    ("p < 0.001", "0.00031"),
+    ("p = 0.020", "1e-15"),
+]
+
+
+@pytest.mark.slow
+def test_a_number_is_rewritten_as_it_was_meant_or_left_to_its_author(tmp_path):
+    def text(cases):
+        return "\n\n".join(f"{words}<!--= {value} -->" for words, value in cases)
+
+    old = text([(words, value) for words, value, _ in REWRITTEN] + LEFT_ALONE)
+    new = text([(words, value) for _, value, words in REWRITTEN] + LEFT_ALONE)
+    report = numbers.rewrite(notes(tmp_path / "a.py", old))
+    assert notebook.read(tmp_path / "a.py").cells[0].source == new
+    assert "".join(report).count("Correct this one yourself") == len(LEFT_ALONE)
+
+
+def test_sync_keeps_pictures_links_line_endings_and_privacy(tmp_path, monkeypatch):
+    monkeypatch.setattr(notebook, "run", lambda nb, path: notebook.stamped(nb))
+    cells = [
+        new_markdown_cell(f"{words} ![a](attachment:a.png)", attachments=picture(words))
+        for words in ("First", "Second")
+    ]
+    real, saved, script = (tmp_path / n for n in ("real.txt", "a.ipynb", "a.py"))
+    saved.write_text(notebook.dumps(notebook.stamped(notebook.assemble(cells))))
+    real.write_bytes(
+        b"# %% [markdown]\r\n# Second, edited ![a](attachment:a.png)\r\n\r\n\r\n"
+    )
+    real.chmod(0o600)
+    script.symlink_to(real)
+    for _ in range(2):
+        pairs.sync(script, rerun=True)
+        assert notebook.read(saved).cells[0].attachments == picture("Second")
+    edit(saved, "edited", "changed")
+    pairs.sync(saved, rerun=True)
+    assert script.is_symlink() and real.stat().st_mode & 0o777 == 0o600
+    assert b"changed ![a](attachment:a.png)\r\n" in real.read_bytes()
+
+
+def picture(content):
+    return {"a.png": {"image/png": content}}
+
+
+def test_sync_writes_over_no_edit_and_no_module(tmp_path, monkeypatch):
+    def run(nb, path):
+        notes(path, "New words.")
+        return notebook.stamped(nb)
+
+    monkeypatch.setattr(notebook, "run", run)
+    with pytest.raises(CourseError, match="saved while it ran"):
+        pairs.sync(notes(tmp_path / "a.py", "Old words."))
+    assert "New words" in (tmp_path / "a.py").read_text()
+    (tmp_path / "helper.py").write_text("x = 1\n")
+    with pytest.raises(CourseError, match="not a notebook"):
+        pairs.sync(tmp_path / "helper.py")

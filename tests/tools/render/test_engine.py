@@ -8,8 +8,8 @@ import pytest
 SCRIPT = """
 import resource, sys
 resource.setrlimit(resource.RLIMIT_AS, (int(sys.argv[1]) * 2**30,) * 2)
-from course_tools.common.errors import CourseError
-from course_tools.typeset import engine
+from course_tools.errors import CourseError
+from course_tools.render import engine
 try:
     print(engine.call("draw", 0, "x^2", False)["svg"])
 except CourseError as error:

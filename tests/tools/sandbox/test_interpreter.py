@@ -4,7 +4,7 @@ import pytest
 from nbformat.v4 import new_code_cell, new_notebook, writes
 
 from course_lib import load
-from course_tools.sandbox import fingerprint
+from course_tools.notebooks import software
 from support.running import job, printed, values
 
 pytestmark = pytest.mark.slow
@@ -120,12 +120,12 @@ x = [
 
 
 def test_the_fingerprint_follows_the_code_and_the_packages(tmp_path, monkeypatch):
-    monkeypatch.setattr(fingerprint, "_CODE", [tmp_path])
+    monkeypatch.setattr(software.course_lib, "__file__", tmp_path / "__init__.py")
     monkeypatch.syspath_prepend(tmp_path)
-    seen = [fingerprint.environment(), fingerprint.environment()]
+    seen = [software.environment(), software.environment()]
     (tmp_path / "judge.py").write_text("mended")
-    seen.append(fingerprint.environment())
+    seen.append(software.environment())
     (tmp_path / "extra-1.0.dist-info").mkdir()
     (tmp_path / "extra-1.0.dist-info/METADATA").write_text("Name: extra\nVersion: 1.0")
-    seen.append(fingerprint.environment())
+    seen.append(software.environment())
     assert seen[0] == seen[1] and len(set(seen)) == 3

@@ -162,7 +162,9 @@ def test_the_command_serves_until_it_is_stopped_and_then_fills_the_workbook(out)
 
 @pytest.fixture
 def client(out):
-    return pages.create_app(pages.Marking(out, "Pat", token="secret")).test_client()
+    return pages.create_app(
+        pages.MarkingSession(out, "Pat", token="secret")
+    ).test_client()
 
 
 def test_nothing_is_served_without_the_token_or_under_another_host(client):

@@ -49,7 +49,7 @@ def test_it_opens_whole_without_its_set_or_its_download(out):
 
 def test_the_marking_page_has_its_rubric_and_the_answer_that_changed(out):
     settle(out)
-    client = pages.create_app(pages.Marking(out, "Pat", token="t")).test_client()
+    client = pages.create_app(pages.MarkingSession(out, "Pat", token="t")).test_client()
     page = client.get("/t/question/cold", follow_redirects=True).text
     for text in ("Calls it extrapolation", "No earlier day", "colder than any day"):
         assert text in page

@@ -7,7 +7,7 @@ import pytest
 from course_tools.errors import CourseError
 from course_tools.notebooks import catalogue, notebook, pairs
 from support.classes import ROOT
-from support.sites import build, page, snapshot
+from support.sites import build, page, snapshot, unit
 
 LESSON, HW05 = (catalogue.find(name, catalogue.everything()) for name in ("05", "hw05"))
 QUIZ = ROOT / "tests/stored/format1/quiz.py"
@@ -133,3 +133,18 @@ def test_a_private_set_is_rehearsed_and_keeps_its_own_data_files(tmp_path):
     (tmp_path / "week2.py").write_text(unmarked)
     with pytest.raises(CourseError, match="outside its SOLUTION markers"):
         build([tmp_path / "week2.py"], tmp_path / "out")
+
+
+@pytest.mark.slow
+def test_tags_hold_in_a_private_set_and_in_a_listed_file(tmp_path):
+    homework, cell = tmp_path / "week1.py", '\n# %% tags=["{}"]\nprint("SEC" + "RET")\n'
+    homework.write_text(QUIZ.read_text() + cell.format("remove-output"))
+    build([homework], tmp_path / "out")
+    assert b"SECRET" not in b"".join(snapshot(tmp_path / "out").values())
+    homework.write_text(QUIZ.read_text() + cell.format("remove-input"))
+    with pytest.raises(CourseError, match="students need this code"):
+        build([homework], tmp_path / "out")
+    notes(tmp_path, cell.format("remove-cell"))
+    listing = unit(tmp_path, '"hw01"', head='files = ["notes.py"]')
+    with pytest.raises(CourseError, match="tagged for removal"):
+        build(["hw01"], tmp_path / "out", unit=listing)

@@ -190,7 +190,7 @@ def test_inline_maths_sits_on_the_baseline(browser, site):
 def test_the_search_finds_the_section_that_teaches_a_word(browser, site, words, lesson):
     page, _ = open_page(browser, site / "plain/search.html", scripts=True)
     page.fill("input", words)
-    first = page.locator("#results a").first.get_attribute("href")
+    first = page.locator("#results a:not([href^=glossary])").first.get_attribute("href")
     page.close()
     assert re.match(lesson, first) and not re.search("Try|Exercise", first)
 
