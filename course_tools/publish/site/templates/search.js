@@ -16,6 +16,7 @@ const stem = (word) => word.replace(/(?<=\p{L}{5})(?:ations?|ions?|ing|ed|es|e|s
 
 const passages = PASSAGES.map(([address, page, heading, text, isExercise]) => ({
   address,
+  page,
   title: heading ? `${page} ▸ ${heading}` : page,
   text,
   weight: isExercise ? 0.1 : 1,
@@ -60,8 +61,12 @@ function search() {
   const words = fold(box.value).replaceAll('"', " ").split(/\s+/).filter(Boolean).map(stem);
   const hits = passages
     .map((passage) => ({ passage, score: words.length && score(passage, words) }))
-    .filter((hit) => hit.score)
-    .sort((a, b) => b.score - a.score);
+    .filter((hit) => hit.score);
+  // A page that returns to a term is likelier to teach it than one that names it once.
+  const uses = new Map();
+  for (const { passage } of hits) uses.set(passage.page, (uses.get(passage.page) ?? 0) + 1);
+  const rank = (hit) => hit.score * Math.sqrt(uses.get(hit.passage.page));
+  hits.sort((a, b) => rank(b) - rank(a));
   const items = hits.slice(0, SHOWN).map(({ passage }) => {
     const link = element("a", passage.title);
     link.href = passage.address;
