@@ -3,16 +3,16 @@
 #
 # *Measure how far a model is from a perfect fit, and find out by simulation when that distance can test it.*
 #
-# In 1965, nearly four thousand girls in Warsaw were surveyed to learn whether they had reached menarche, their first menstrual period. A yes or a no today is more reliable than a date remembered years later. A logistic curve through the answers gives the typical age at which it happens.
+# In 1965, nearly four thousand girls in Warsaw were surveyed to learn whether they had reached menarche, their first menstrual period. A logistic curve through the answers gives the typical age at which it happens.
 #
-# But IRLS fits a logistic curve even when that shape is wrong, and gives no warning. The points will never lie exactly on the curve, since they come from a sample. Are they further from it than chance can explain? We need to measure the distance, and to know how large it would be if the model were true.
+# But IRLS fits a logistic curve even when that shape is wrong, and gives no warning. Are the points further from the curve than chance can explain? We need to measure the distance, and to know how large it would be if the model were true.
 
 # %% [markdown] tags=["objectives"]
 # **By the end you can**
 #
 # - state the two assumptions of a logistic regression;
 # - compute the deviance and the null deviance from the maximal, fitted and null models;
-# - test a model's fit, and recognise data for which the test is useless.
+# - test a model's fit, with a test that suits the size of the counts.
 #
 # **You need:** likelihood ([lesson 1](01_logit_model.ipynb)), and grouped data and Fisher scoring ([lesson 2](02_grouped_data.ipynb)). One exercise uses the AIC ([lesson 3](03_kyphosis.ipynb)).
 #
@@ -50,7 +50,7 @@ pd.DataFrame({"estimate": fit.params, "se": fit.bse}).round(4)
 # %% [markdown] say=["**Binomial, within groups:** independent girls, with one probability.", "**Logistic, between groups:** the log-odds are straight in age.", "We trust the first, and use it to test the second."] slide="A logistic regression makes two assumptions"
 # The curve passes one half at 13.0<!--= -fit.params["Intercept"] / fit.params["age"] --> years. In fitting it we assumed two separate things.
 #
-# The **binomial assumption** is about the variation *within* a group. Its girls all have the same probability $p_i$, and they are independent of one another and of the other groups. Then $r_i$ is binomial, with mean $n_i p_i$ and variance $n_i p_i(1 - p_i)$. This could fail if, say, each group came from a single school, and some schools had better-fed children than others. [Lesson 21](21_clusters.ipynb) will deal with such clusters.
+# The **binomial assumption** is about the variation *within* a group. Its girls all have the same probability $p_i$, and they are independent of one another and of the other groups. Then $r_i$ is binomial, with mean $n_i p_i$ and variance $n_i p_i(1 - p_i)$. This could fail if, say, each group came from a single school, and some schools had better-fed children than others.
 #
 # The **logistic assumption** is about the differences *between* groups. It says that the 25 probabilities lie on a curve with $\log\{p_i/(1 - p_i)\} = \beta_0 + \beta_1\,\text{age}_i$. This could fail if the true curve had another shape.
 #
@@ -84,7 +84,7 @@ for name, value in twice_log.items():
     print(f"{name:8} 2 log L = {value:9.3f}")
 
 # %% [markdown]
-# Even the maximal model scores −84.05<!--= twice_log["maximal"] --> and not zero, because knowing a probability does not tell you the exact count. That is the best possible score, so we measure the others from it.
+# Even the maximal model scores −84.05<!--= twice_log["maximal"] --> and not zero, because knowing a probability does not tell you the exact count. We measure the other models from this best score.
 
 # %% [markdown] say="$D$ is for our model (mod), and $D_0$ for the null model." slide="The deviance is the distance from the maximal model"
 # ## The deviance
@@ -93,7 +93,7 @@ for name, value in twice_log.items():
 #
 # $$\begin{aligned} D &= 2(\log L_{\max} - \log L_{\text{mod}}), \\ D_0 &= 2(\log L_{\max} - \log L_{\text{null}}) . \end{aligned}$$
 #
-# The factor of 2 gives $D$ a familiar distribution, as we shall see. Both are distances along one line.
+# The factor of 2 gives $D$ a familiar distribution, as we shall see.
 
 # %% alt="Two number lines of twice the log-likelihood. On the upper one a long arrow, the null deviance, runs from the null model to the maximal model, which the fitted model almost touches. The lower one magnifies the right-hand end, where an arrow marks the deviance between the fitted and maximal models." caption="The three models on a number line. The lower line magnifies the right-hand end of the upper one." say="Is the rest only chance?" slide="Age explains nearly all of the null deviance"
 deviance = twice_log["maximal"] - twice_log["fitted"]
@@ -139,7 +139,7 @@ d = contributions(r, n, fit.mu)
 girls.assign(expected=n * fit.mu, d=d).round(2).head()
 
 # %% [markdown]
-# In the second group the curve expects 2.06<!--= (n * fit.mu)[1] --> girls and there were none. That error is hard to see in our first figure, yet its contribution of 4.15<!--= d[1] --> is the largest of all.<!--= d.argmax() == 1 --> The contributions should add up to the deviance.
+# In the second group the curve expects 2.06<!--= (n * fit.mu)[1] --> girls and there were none. That error is hard to see in our first figure, yet its contribution of 4.15<!--= d[1] --> is the largest of all.<!--= d.argmax() == 1 -->
 
 # %%
 print(f"sum of d:    D = {d.sum():.3f}")
@@ -166,14 +166,12 @@ print(f"D = {deviance:.3f} on {df} df, p = {p_value:.3f}")
 
 
 # %% [markdown]
-# A true model would give a deviance of about 23<!--= df -->, with a standard deviation of 7<!--= np.sqrt(2 * df) -->. It would exceed ours 27%<!--= p_value --> of the time. This test finds no fault, but that does not prove the curve right. Exercise 3 finds a better shape, with almost the same typical age but very different risks for the youngest girls. A tiny p-value would be evidence against one of our two assumptions, without saying which.
+# A true model would give a deviance of about 23<!--= df -->, with a standard deviation of 7<!--= np.sqrt(2 * df) -->. It would exceed ours 27%<!--= p_value --> of the time. This test finds no fault, but that does not prove the curve right. Exercise 3 finds a better shape. A tiny p-value would be evidence against one of our two assumptions, without saying which.
 
 # %% [markdown] say=["Draw new counts from the fitted curve, refit, and record $D$.", "Do it a thousand times, grouped and with a row for each girl.", "**How often should a 5% test reject?**"] slide="Check the theory on data from a true model"
 # ## Checking the theory by simulation
 #
-# The argument needed every count to be nearly normal, which means a fairly small number of patterns with many trials in each. Strictly, each should expect several successes and several failures, and our youngest and oldest groups do not. Does it matter? We can find out by simulating data for which the model is true.
-#
-# Take the fitted curve as the truth, draw new counts from it, refit the model, and record the deviance. Then do it a thousand times. For speed we refit with lesson 2's Fisher scoring, starting from the true coefficients, where eight steps are enough.
+# The argument needed every count to be nearly normal, and those of our youngest and oldest groups are not. Does it matter? We can simulate data for which the model is true. Take the fitted curve as the truth, draw new counts from it, refit the model, and record the deviance. Then do it a thousand times. For speed we refit with lesson 2's Fisher scoring, starting from the true coefficients, where eight steps are enough.
 
 # %%
 def refit(X, r, n):
@@ -201,7 +199,7 @@ ungrouped = -2 * (xlogy(counts, p_hat) + xlogy(n - counts, 1 - p_hat)).sum(axis=
 
 
 # %% [markdown]
-# If the theory holds, the first set of deviances should follow chi-squared on 23<!--= df --> df, and the second on 3,916<!--= n.sum() - 2 -->. The test should also reject this true model in 5% of the surveys, which is its stated error rate.
+# If the theory holds, the first set of deviances should follow chi-squared on 23<!--= df --> df, and the second on 3,916<!--= n.sum() - 2 -->. The test should reject in 5% of the surveys.
 
 # %% alt="Two histograms of simulated deviances, each with its chi-squared curve. For grouped data the histogram matches the curve. For ungrouped data the histogram lies far to the left of the curve, with no overlap at all." caption="The same thousand surveys, grouped and ungrouped. The model is true in every one." say="A single 0 or 1 is never nearly normal, even in a large sample." slide="The theory holds for groups, and fails for single girls"
 def rejected(deviances, df):
@@ -226,23 +224,23 @@ plt.show()
 
 
 # %% [markdown]
-# For the grouped data the theory is close. The deviances average 24.4<!--= grouped.mean() -->, and the test rejects 6.6%<!--= rejected(grouped, df) --> of the time. (With a thousand runs, a rate near 5% has a standard error of 0.7<!--= 100 * np.sqrt(0.05 * 0.95 / len(grouped)) --> percentage points.) Here the small expected counts make the test reject slightly too often.
+# For the grouped data the theory is close. The deviances average 24.4<!--= grouped.mean() -->, and the test rejects 6.6%<!--= rejected(grouped, df) --> of the time. (With a thousand runs, a rate near 5% has a standard error of 0.7<!--= 100 * np.sqrt(0.05 * 0.95 / len(grouped)) --> percentage points.)
 #
 # For the ungrouped data the theory fails. The deviances average about 1,640<!--= round(ungrouped.mean(), -1) -->, less than half of what the theory says. More data would not help. A single 0 or 1 is never nearly normal, and every new girl adds a parameter to the maximal model.
 #
 # ### How many trials are enough?
 #
-# Imagine a smaller survey, with 25 ages evenly spread over the year around the thirteenth birthday, and the same number of girls at each. The df stay the same, so the chi-squared curve does not move. Start with one girl at each age, and add more until the histogram matches the curve. Does the test improve steadily?
+# Imagine a smaller survey, with 25 ages evenly spread over the year around the thirteenth birthday, and the same number of girls at each. Start with one girl at each age, and add more until the histogram matches the curve. Does the test improve steadily?
 
 # %% alt="A histogram of simulated deviances with one girl at each age, against the chi-squared curve on 23 degrees of freedom. The histogram is too narrow and lies to the right of the curve's peak, but does not reach the dashed critical value." answer="No. It gets worse before it gets better." caption="One trial for each pattern, where the slider starts. The test rejects beyond the dashed line." slide="Add girls at each age. Does the test improve steadily?"
 @cache
-def deviances_with(trials):
+def surveys_with(trials):
     counts, p_hat = simulate(np.linspace(12.5, 13.5, len(girls)), trials)
-    return contributions(counts, trials, p_hat).sum(axis=1)
+    return counts, trials, p_hat
 
 
 def draw_trials(trials):
-    deviances = deviances_with(trials)
+    deviances = contributions(*surveys_with(trials)).sum(axis=1)
     fig, ax = plt.subplots()
     ax.axvline(stats.chi2.ppf(0.95, df), color=GREY, ls="--", label="5% critical value")
     plot_against_theory(ax, deviances, df, (0, 60))
@@ -252,31 +250,51 @@ def draw_trials(trials):
 explore(draw_trials, trials=widgets.SelectionSlider(options=[1, 2, 3, 5, 10, 20, 100]))
 
 # %% [markdown]
-# Here are the numbers for some of the slider's positions. The theory predicts a mean of 23<!--= df -->, a standard deviation of 6.8<!--= np.sqrt(2 * df) --> and a rejection rate of 0.05.
-
-# %% say=["The theory says a mean of 23<!--= df -->, an SD of 6.8<!--= np.sqrt(2 * df) -->, and 5% rejected.", "A rough rule: every pattern should expect five of each outcome."] slide="With 20 girls at each age, the test works"
-runs = pd.DataFrame({trials: deviances_with(trials) for trials in [1, 2, 5, 20, 100]})
-rates = runs.apply(rejected, df=df)
-by_trials = pd.DataFrame({"mean": runs.mean(), "sd": runs.std(), "rejected": rates})
-by_trials.rename_axis("trials").round({"mean": 1, "sd": 1, "rejected": 3})
-
-# %% [markdown]
-# With one trial at each of these 25 ages the test rejected in none of our surveys.<!--= rates[1] == 0 --> With two it rejects a true model 29%<!--= rates[2] --> of the time. Do not conclude that with single trials the test always rejects too rarely. Keep one girl at each age, but take 100 ages over the same year.
+# With one trial at each age the test rejects in none of our surveys.<!--= rates["deviance"][1] == 0 --> With two it rejects a true model 29%<!--= rates["deviance"][2] --> of the time. Single trials are not safe either. Keep one girl at each age, but take 100 ages over the same year.
 
 # %% answer="No. The true model is now rejected **94%**<!--= rejected(hundred, 98) --> of the time." say="Keep one girl at each age, but take 100 ages in place of 25." show="nothing" slide="With single trials, does the test always reject rarely?"
 singles, singles_p = simulate(np.linspace(12.5, 13.5, 100), 1)
 hundred = contributions(singles, 1, singles_p).sum(axis=1)
 print(f"mean deviance {hundred.mean():.0f}, rejected {rejected(hundred, 98):.0%}")
 
+
 # %% [markdown]
-# Now the true model is rejected 94%<!--= rejected(hundred, 98) --> of the time. Near a probability of one half, each girl adds about 1.3<!--= hundred.mean() / 100 --> to the deviance, but the theory expects 1, and these differences add up. In the real survey most probabilities were near 0 or 1, so the average girl added only 0.4<!--= ungrouped.mean() / n.sum() -->. With single trials the result depends on the probabilities and the number of rows, whether or not the model is right.
+# Now the true model is rejected 94%<!--= rejected(hundred, 98) --> of the time. Near a probability of one half, each girl adds about 1.3<!--= hundred.mean() / 100 --> to the deviance, but the theory expects 1, and these differences add up. In the real survey most probabilities were near 0 or 1, so the average girl added only 0.4<!--= ungrouped.mean() / n.sum() -->.
+
+# %% [markdown] say="Each term has a mean of about 1, even in a small group. The df are the same." slide="Pearson's statistic adds the squared residuals"
+# ## A test that holds for small groups
 #
-# By 20 trials, where every pattern expects at least five of each outcome,<!--= 20 * (0.5 - abs(fit.predict({"age": [12.5, 13.5]}) - 0.5)) >= 5 --> the test rejects close to 5% of the time. Five is the usual rule of thumb (a rough guide). It is not enough for hundreds of patterns, since small errors add up too. When your data do not meet it, simulate from your own fit. This is called a **parametric bootstrap**. The p-value is then the proportion of simulated deviances that are at least as large as yours. This helps with small groups, but not with groups of one, as we see next.
+# The deviance fails because a small group does not add 1 on average. A squared Pearson residual does, because we divide by the count's own variance. So we add those squares instead. The sum is **Pearson's statistic**, and it has the same df:
+#
+# $$X^2 = \sum_{i=1}^{m} \frac{(r_i - n_i \hat p_i)^2}{n_i \hat p_i (1 - \hat p_i)} .$$
+
+# %% say="The share of true models rejected. It should be 0.05." slide="Pearson's test holds where the deviance fails"
+def squares(r, n, p):
+    return (r - n * p) ** 2 / (n * p * (1 - p))
+
+
+rates = pd.DataFrame(index=pd.Index([1, 2, 5, 10, 20, 100], name="trials"))
+for name, terms in [("deviance", contributions), ("Pearson", squares)]:
+    rates[name] = [rejected(terms(*surveys_with(t)).sum(1), df) for t in rates.index]
+rates
+
+# %% [markdown]
+# With five girls at each age, the deviance rejects a true model 15%<!--= rates["deviance"][5] --> of the time, and Pearson's statistic only 2.5%<!--= rates["Pearson"][5] -->. The deviance needs about 20, and more if there are many patterns. **So for grouped data, test the fit with Pearson's statistic.**
+#
+# It has one limit. A single success, where almost none was expected, makes a huge square. If more than a fifth of the patterns expect less than one success, or less than one failure, take the p-value from simulated data: it is the share of their statistics that are at least as large as yours. This is a **parametric bootstrap**. Our survey does not need it, so the two p-values should agree.
+
+# %% say="Simulate if over a fifth of the patterns expect less than one of an outcome." show="code; output" slide="Pearson's test, by chi-squared and by simulation"
+pearson_p = stats.chi2.sf(fit.pearson_chi2, fit.df_resid)
+simulated_p = np.mean(squares(counts, n, p_hat).sum(axis=1) >= fit.pearson_chi2)
+print(f"X² = {fit.pearson_chi2:.2f}, p = {pearson_p:.2f}, simulated {simulated_p:.2f}")
+
+# %% [markdown]
+# They are close,<!--= abs(pearson_p - simulated_p) < 0.1 --> and neither finds a fault. But no such test works for groups of one.
 
 # %% [markdown] say=["Software prints a deviance and its df for any data.", "Try an absurd model: flat, with one jump at the thirteenth birthday.", "Will the test catch it?"] tags=["trap"]
 # ### Trap: testing fit on ungrouped data
 #
-# Software prints a deviance and its df for any data, and you can always compare them with the chi-squared distribution. Let us try that on an absurd model, in which the probability is constant until a girl's thirteenth birthday, jumps that day, and is constant after that.
+# Software prints a deviance and its df for any data. Let us test an absurd model, in which the probability is constant until a girl's thirteenth birthday, jumps that day, and is constant after that.
 
 # %% say=["That deviance depends on the fitted probabilities alone.", "For such data, compare the model with a larger one."] slide="Ungrouped, the absurd model passes the test"
 each_girl = ungroup(girls, "y")
@@ -289,13 +307,13 @@ for name, model in [("grouped", jump), ("ungrouped", jump_each)]:
 # %% [markdown]
 # The grouped test rejects the model, but the ungrouped one passes it. The problem is more than a poor approximation. For a logit model of ungrouped data, setting the score to zero lets us replace each $y_i$ in the deviance by $\hat p_i$. So $D$ can be computed from the fitted probabilities alone. It measures how near they are to 0 and 1, and not how well they agree with the data.
 #
-# So the kyphosis deviance of [lesson 3](03_kyphosis.ipynb) said nothing about fit. For such data, compare the model with a larger one, since in large samples a *difference* of deviances is still valid. Lessons [6](06_submodels.ipynb) and [12](12_diagnostics.ipynb) will show this and other checks. The course's function `goodness_of_fit` does the test, but gives no p-value when the counts cannot support it.
+# So the kyphosis deviance of [lesson 3](03_kyphosis.ipynb) said nothing about fit. For such data, compare the model with a larger one, since in large samples a *difference* of deviances is still valid. Lessons [6](06_submodels.ipynb) and [12](12_diagnostics.ipynb) will show this and other checks. The course's `goodness_of_fit` gives a p-value only when the counts can support it.
 
 # %%
 print(goodness_of_fit(fit), goodness_of_fit(jump_each), sep="\n\n")
 
 # %% [markdown]
-# It also reports **Pearson's statistic** $X^2$, the sum of the squared Pearson residuals. Dividing $X^2$ by its df estimates the **dispersion**: the variance of the counts as a multiple of the binomial variance. Lesson 12 will use both.
+# The **dispersion** is $X^2$ divided by its df. It estimates the variance of the counts as a multiple of the binomial variance, and lesson 12 will use it.
 #
 # ## Try it
 
@@ -304,7 +322,7 @@ print(goodness_of_fit(fit), goodness_of_fit(jump_each), sep="\n\n")
 #
 # <details><summary>Answer</summary>
 #
-# The maximal model can copy any set of fitted probabilities, so its likelihood is at least as high, and $D$ cannot be negative. In the same way the fitted model can copy the null model, by setting its slopes to zero, so $D$ cannot exceed $D_0$. The order on the number line is always null, fitted, maximal.
+# The maximal model can copy any set of fitted probabilities, so its likelihood is at least as high, and $D$ cannot be negative. In the same way the fitted model can copy the null model, by setting its slopes to zero, so $D$ cannot exceed $D_0$.
 #
 # </details>
 
@@ -352,21 +370,22 @@ print(goodness_of_fit(fit), goodness_of_fit(jump_each), sep="\n\n")
 # girls <- read.csv("data/menarche.csv")
 # fit <- glm(cbind(Menarche, Total - Menarche) ~ Age, binomial, girls)
 # c(deviance(fit), fit$null.deviance)
-# pchisq(deviance(fit), df.residual(fit), lower.tail = FALSE)
+# pearson <- function(fit) sum(residuals(fit, "pearson")^2)
+# pchisq(c(deviance(fit), pearson(fit)), df.residual(fit), lower.tail = FALSE)
 #
-# refit <- function(counts) deviance(glm(counts ~ Age, binomial, girls))
-# hist(sapply(simulate(fit, 1000, seed = 4), refit))
+# refit <- function(counts) pearson(glm(counts ~ Age, binomial, girls))
+# mean(sapply(simulate(fit, 1000, seed = 4), refit) >= pearson(fit))
 # ```
 
-# %% [markdown] say=["We assume binomial counts, with probabilities on a logistic curve.", "The deviance is twice the gap in log-likelihood from the maximal model.", "It tests the fit only with few patterns and many trials in each.", "When you doubt an approximation, simulate from the fit."] tags=["takeaways"]
+# %% [markdown] say=["We assume binomial counts, with probabilities on a logistic curve.", "The deviance is twice the gap in log-likelihood from the maximal model.", "Test the fit of grouped data with Pearson's statistic.", "If many expected counts are below one, simulate its p-value."] tags=["takeaways"]
 # ## Take-aways
 #
 # - A logistic regression assumes binomial variation within patterns, and a logistic curve between them.
 # - The deviance is twice the difference in log-likelihood between the maximal model and yours.
 # - With few patterns and many trials in each, a true model's deviance is roughly chi-squared on $m - k - 1$ df. For ungrouped data it is not, however large the sample.
-# - When you doubt an approximation, simulate from the fitted model.
+# - Pearson's statistic also holds for small groups, so prefer it. If many expected counts are below one, simulate its p-value.
 #
-# **New terms.** *Maximal model:* one probability for each pattern. *Null model:* one probability for all. *Deviance* and *null deviance:* how far the fitted and null models are below the maximal one in $2\log L$. *Pearson residual:* a count minus its fitted value, divided by its binomial standard deviation. *Goodness-of-fit test:* a comparison of the deviance with the values that a true model would give.
+# **New terms.** *Maximal model:* one probability for each pattern. *Null model:* one probability for all. *Deviance* and *null deviance:* how far the fitted and null models are below the maximal one in $2\log L$. *Pearson residual:* a count minus its fitted value, divided by its binomial standard deviation. *Pearson's statistic:* the sum of their squares. *Goodness-of-fit test:* a comparison of that statistic, or the deviance, with the values that a true model would give.
 
 # %% [markdown] tags=["reading"]
 # ## Further reading

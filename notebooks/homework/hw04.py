@@ -370,12 +370,16 @@ key.question(
 # %% [markdown]
 # ### Question `verdict`: Theory against simulation
 #
-# Draw a histogram of your simulated deviances, with the chi-squared curve over it and the real deviance marked. From the simulation, find a p-value for the perch model, and how often the usual 5% test rejects this model when it is true. In three or four sentences, say in which direction the approximation is wrong, why, and whether that changes the conclusion.
+# Draw a histogram of your simulated deviances, with the chi-squared curve over it and the real deviance marked. From the simulation, find a p-value for the perch model, and how often the usual 5% test rejects this model when it is true. Find that rate for Pearson's test too. In four or five sentences, say in which direction the deviance's approximation is wrong and why, which test you would report, and what it concludes.
 
 # %% alt="A histogram of simulated deviances lies a little to the right of the chi-squared curve. A dashed line marks the real deviance, in the upper tail of both but well within the range of the simulations." caption="Deviances from surveys in which the perch model is true."
 ### BEGIN SOLUTION
 simulated_p = np.mean(simulated >= deviance)
 false_alarms = np.mean(simulated > stats.chi2.ppf(0.95, df))
+means = n * refitted
+simulated_x2 = ((surveys - means) ** 2 / (means * (1 - refitted))).sum(axis=1)
+pearson_alarms = np.mean(simulated_x2 > stats.chi2.ppf(0.95, df))
+pearson_p = stats.chi2.sf(perch.pearson_chi2, df)
 grid = np.linspace(0, 55, 300)
 
 fig, ax = plt.subplots()
@@ -389,7 +393,7 @@ plt.show()
 
 # %% [markdown]
 # ### BEGIN SOLUTION
-# The simulated deviances lie to the right of the curve, so the usual test rejects a true model about 9%<!--= false_alarms --> of the time, and its p-values are too small. The cause is the small expected counts: 15<!--= (n - expected < 5).sum() --> rows expect fewer than five *opalinus*, and such counts are far from normal. The simulated p-value is about 0.11<!--= simulated_p -->, against 0.061<!--= p_value --> from the theory, and another seed would move it by about 0.005<!--= np.sqrt(simulated_p * (1 - simulated_p) / len(simulated)) -->. Neither rejects the perch model at the 5% level, and the simulated result is further from that level.
+# The simulated deviances lie to the right of the curve, so the usual test rejects a true model about 9%<!--= false_alarms --> of the time, and its p-values are too small. The cause is the small expected counts: 15<!--= (n - expected < 5).sum() --> rows expect fewer than five *opalinus*, and such counts are far from normal. The simulated p-value is about 0.11<!--= simulated_p -->, against 0.061<!--= p_value --> from the theory, and another seed would move it by about 0.005<!--= np.sqrt(simulated_p * (1 - simulated_p) / len(simulated)) -->. Pearson's test rejects about 5%<!--= pearson_alarms --> of these surveys, so I would report it. It gives $p = 0.097$<!--= pearson_p -->, close to the simulated value, and does not reject the perch model at the 5% level.
 # ### END SOLUTION
 
 # %%
@@ -398,8 +402,8 @@ key.written(
     "verdict",
     rubric={
         "A labelled histogram of densities, with the curve and the real deviance": 1,
-        "A simulated p-value and rejection rate, both from the upper tail": 1,
-        "Says that small counts make the test reject too often; same conclusion": 1,
+        "A simulated p-value and both rejection rates, from the upper tail": 1,
+        "Small counts inflate D; reports Pearson's or a simulated p; not rejected": 1,
     },
 )
 ### END KEY

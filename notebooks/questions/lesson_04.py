@@ -124,6 +124,14 @@ def deviance_from_log_likelihoods(rng):
     )
 
 
+#: How to check the fit, for small groups, tiny expected counts and single trials.
+CHECKS = {
+    "small": "Compare Pearson's statistic with chi-squared",
+    "sparse": "Compare Pearson's statistic with simulated values",
+    "single": "Use no test of fit, and try a larger model instead",
+}
+
+
 @question(lesson=4, minutes=6)
 def one_group_in_the_deviance(rng):
     study, n = pick(rng, STUDIES), rng.integers(8, 33, 4)
@@ -133,9 +141,7 @@ def one_group_in_the_deviance(rng):
     expected, variance = n * p, n * p * (1 - p)
     first, second = _halves(r[i], n[i], p[i])
     pearson = (r[j] - expected[j]) / np.sqrt(variance[j])
-    fewer = np.minimum(expected, n - expected)
     require(0 < r[i] < n[i] and first + second > 0.7 and abs(pearson) > 0.3)
-    require(all(abs(fewer - 5) > 0.3))
 
     yield f"""{_introduction(study)} The table shows four of its groups, with their fitted
         probabilities from a logit model."""
@@ -175,21 +181,25 @@ def one_group_in_the_deviance(rng):
             (pearson / np.sqrt(variance[j]), "That divides by the variance itself."),
         ],
     )
-    yield several(
-        """The usual rule of thumb for the goodness-of-fit test asks for expected counts of
-        at least five. Which groups meet the rule?""",
-        [
-            (
-                f"Group {g + 1}",
-                fewer[g] >= 5,
-                f"It expects {num(expected[g])} successes and "
-                f"{num(n[g] - expected[g])} failures.",
-            )
-            for g in range(4)
-        ],
+    m, kind = int(rng.integers(60, 200)), pick(rng, list(CHECKS))
+    trials = 1 if kind == "single" else int(rng.integers(6, 11))
+    low, high = (0.01, 0.06) if kind == "sparse" else (0.3, 0.7)
+    reason = {
+        "small": f"Every row expects at least {num(trials * low, 1)} of each outcome. "
+        "That is enough for Pearson's statistic, though not for the deviance.",
+        "sparse": f"No row expects more than {num(trials * high)} successes. With counts "
+        "below one, chi-squared may be a poor guide, so we simulate.",
+        "single": "The data are ungrouped, so neither statistic can test the fit.",
+    }[kind]
+    size = "one trial" if trials == 1 else f"{trials} trials"
+    yield choice(
+        f"""Another experiment has {m} rows, with {size} in each. Its fitted probabilities
+        run from {low} to {high}. We want a test of fit, and will simulate only if we must.
+        What should we do?""",
+        CHECKS[kind],
+        [(text, reason) for name, text in CHECKS.items() if name != kind],
         points=1,
-        solution=r"""A group must expect five of each outcome. So both $n_i \hat p_i$ and
-            $n_i (1 - \hat p_i)$ must be at least 5. The observed counts do not matter.""",
+        solution=f"{reason} {CHECKS[kind]}.",
     )
 
 

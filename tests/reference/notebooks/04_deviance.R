@@ -11,7 +11,9 @@ expect("deviance, null_deviance, df", c(fit$deviance, fit$null.deviance, fit$df.
 expect("d", residuals(fit)^2)
 expect("p_value", pchisq(fit$deviance, fit$df.residual, lower.tail = FALSE))
 expect("refit(fit.model.exog, r, n)", fitted(fit))
-expect("goodness_of_fit(fit).pearson", sum(residuals(fit, "pearson")^2))
+pearson <- sum(residuals(fit, "pearson")^2)
+expect("goodness_of_fit(fit).pearson, squares(r, n, fit.mu).sum()", rep(pearson, 2))
+expect("pearson_p", pchisq(pearson, fit$df.residual, lower.tail = FALSE))
 
 each_girl <- girls[rep(seq_along(n), n), ]
 each_girl$y <- sequence(n) <= each_girl$r
@@ -28,7 +30,8 @@ simulate_deviances <- function(age, n) {
     r <- rbinom(length(age), n, truth)
     refit <- glm.fit(cbind(1, age), cbind(r, n - r), family = binomial())
     p <- refit$fitted.values
-    c(grouped = refit$deviance, ungrouped = -2 * sum(r * log(p) + (n - r) * log(1 - p)))
+    c(grouped = refit$deviance, ungrouped = -2 * sum(r * log(p) + (n - r) * log(1 - p)),
+      pearson = sum((r - n * p)^2 / (n * p * (1 - p))))
   })
 }
 expect_mean <- function(python, values) {
@@ -40,10 +43,12 @@ survey <- simulate_deviances(girls$age, n)
 expect_mean("grouped.mean()", survey["grouped", ])
 expect_mean("rejected(grouped, df)", survey["grouped", ] > critical)
 expect_mean("ungrouped.mean()", survey["ungrouped", ])
-for (trials in c(1, 2, 5, 20, 100)) {
-  deviances <- simulate_deviances(seq(12.5, 13.5, length.out = 25), trials)["grouped", ]
-  expect_mean(sprintf("by_trials['mean'][%d]", trials), deviances)
-  expect_mean(sprintf("rates[%d]", trials), deviances > critical)
+expect_mean("simulated_p", survey["pearson", ] >= pearson)
+for (trials in c(1, 2, 5, 10, 20, 100)) {
+  small <- simulate_deviances(seq(12.5, 13.5, length.out = 25), trials)
+  expect_mean(sprintf("contributions(*surveys_with(%d)).sum(axis=1).mean()", trials), small["grouped", ])
+  expect_mean(sprintf("rates['deviance'][%d]", trials), small["grouped", ] > critical)
+  expect_mean(sprintf("rates['Pearson'][%d]", trials), small["pearson", ] > critical)
 }
 
 hundred <- simulate_deviances(seq(12.5, 13.5, length.out = 100), 1)["grouped", ]

@@ -24,6 +24,11 @@ expect("typical[0]", mean(simulated), atol = margin(simulated))
 full <- fitted(perch)^lizards$n
 expect("typical[1]", sum(full), atol = 3 * sqrt(sum(full * (1 - full)) / 4000))
 expect("simulated_p", mean(beyond), atol = margin(beyond))
+pearson <- function(fit) sum(residuals(fit, "pearson")^2)
+expect("pearson_p", pchisq(pearson(perch), df.residual(perch), lower.tail = FALSE))
+x2 <- sapply(simulate(perch, 10000, seed = 4), \(counts) pearson(glm(counts ~ 0 + X, binomial)))
+alarms <- x2 > qchisq(0.95, df.residual(perch))
+expect("pearson_alarms", mean(alarms), atol = margin(alarms))
 
 each <- lizards[rep(seq_len(nrow(lizards)), lizards$n), ]
 each$y <- sequence(lizards$n) <= each$r
