@@ -5,7 +5,7 @@
 #
 # After surgery on the spine, some children have kyphosis, too much forward curve in the back. A surgeon wants to know which children are most at risk. Does it depend on their age, on the size of the operation, or on its place in the spine?
 #
-# So far the model was given. This time we must find one, and the obvious first choice will miss something important.
+# So far the model was given. This time we must find one.
 
 # %% [markdown] tags=["objectives"]
 # **By the end you can**
@@ -47,7 +47,7 @@ children["y"] = (children["Kyphosis"] == "present").astype(int)
 children.head()
 
 # %% [markdown]
-# Of the 81<!--= len(children) --> children, 17<!--= children["y"].sum() --> had kyphosis. A plot of a binary response is just two rows of points, in which a trend is hard to see. So we also show the proportion with kyphosis in five bands of age. `pd.cut` makes the bands from their edges, and each band includes its upper edge.
+# Of the 81<!--= len(children) --> children, 17<!--= children["y"].sum() --> had kyphosis. A trend is hard to see in two rows of points, so we also show the proportion with kyphosis in five bands of age. `pd.cut` makes the bands from their edges, and each band includes its upper edge.
 
 # %% alt="Kyphosis, as zero or one, against age in months. Cases are concentrated at the middle ages. The proportion affected in five bands of age rises and then falls again." caption="Each mark is a child. The squares are the proportions with kyphosis in five bands of age." say="Can a straight line describe this?" slide="Look first: the risk rises with age, and then falls"
 band = pd.cut(children["Age"], [0, 36, 72, 108, 144, np.inf], labels=False)
@@ -73,7 +73,7 @@ linear = fit_logit("y ~ Age + Start + Number")
 pd.DataFrame({"estimate": linear.params, "se": linear.bse}).round(4)
 
 # %% [markdown]
-# The coefficient of age is only 1.7<!--= linear.tvalues["Age"] --> standard errors from zero, so we might drop it. But a rise and a fall can cancel to give a small slope. However, the other two covariates might explain the pattern in our plot. We need to see the shape of the age effect with them held fixed.
+# The coefficient of age is only 1.7<!--= linear.tvalues["Age"] --> standard errors from zero, so we might drop it. But a rise and a fall can cancel to give a small slope. We need to see the shape of the age effect, with the other two covariates held fixed.
 
 # %% [markdown] say=["This is a **generalised additive model**.", "The log-odds $\\eta$ include a **spline** $f$: a weighted sum of ten fixed curves.", "A **penalty** of size $\\alpha$ limits its bending."] slide="A GAM lets the data draw the curve"
 # ## Let the data draw the curve
@@ -82,7 +82,7 @@ pd.DataFrame({"estimate": linear.params, "se": linear.bse}).round(4)
 #
 # $$\begin{aligned} \eta = \beta_0 &+ f(\text{Age}) \\ &+ \beta_1\,\text{Start} + \beta_2\,\text{Number} . \end{aligned}$$
 #
-# The function is a **spline**: a weighted sum of small, fixed curves along the age axis, called **basis functions**. Each is one more column of the design matrix, so this is still a logistic regression. The curve is centred on zero, and the intercept sets the overall level.
+# The function is a **spline**: a weighted sum of small, fixed curves along the age axis, called **basis functions**. Each is one more column of the design matrix, so this is still a logistic regression. The curve is centred on zero.
 #
 # With ten basis functions and so few cases, the curve would follow the random noise in the data. This is **overfitting**. To prevent it, we maximise $\log L$ minus a **penalty** for bending: a constant $\alpha$ times the curve's total squared second derivative. A straight line has no penalty.
 #
@@ -113,7 +113,7 @@ def fit_gam(log_alpha):
 #
 # A penalised curve cannot use its coefficients freely, so we count only its **effective degrees of freedom** (edf). These run from 1 for a straight line up to 9<!--= basis.basis.shape[1] --> with no penalty.
 #
-# The slider sets $\log_{10}\alpha$. Move it to the right and watch the curve become smoother. Which features remain, and where is the AIC lowest? You need not study the drawing code.
+# The slider sets $\log_{10}\alpha$. Move it to the right and watch the curve become smoother. Which features remain, and where is the AIC lowest?
 
 # %% alt="The estimated age term with a small penalty. It goes up and down through the middle ages and falls steeply at the oldest, inside a very wide band. The title gives the effective degrees of freedom and the AIC." answer="The small waves go and one peak stays. The AIC is lowest at 2.2<!--= gam.edf[3:].sum() --> edf." caption="A lightly penalised age term, where the slider starts. The band is two standard errors either side." show="stops log_alpha 1, 1.5, 2, 2.5, 3, 3.5, 4, 4.25, 4.5, 4.75, 5, 5.5, 6, 7" slide="Raise the penalty. Which features remain?"
 ages = np.arange(1, children["Age"].max() + 1)
@@ -141,7 +141,7 @@ def draw_smooth(log_alpha):
 explore(draw_smooth, log_alpha=widgets.FloatSlider(1, min=1, max=7, step=0.25))
 
 # %% [markdown]
-# The small waves disappear quickly, and the AIC falls. When the penalty also flattens the main peak, the AIC rises again. We choose the lowest AIC.
+# The AIC falls as the small waves disappear, and rises when the main peak flattens. We choose the lowest.
 
 # %%
 log_alphas = np.arange(1, 7.25, 0.25)
@@ -181,7 +181,7 @@ for name, fit in [("linear", linear), ("GAM", gam), ("quadratic", quadratic)]:
     print(f"{name:10} AIC = {fit.aic:.3f}")
 
 # %% [markdown]
-# The quadratic lowers the straight line's AIC by 5.0<!--= linear.aic - quadratic.aic -->, and does as well as the GAM<!--= quadratic.aic < gam.aic + 2 --> with a formula that anyone can write down. Here is its full summary.
+# The quadratic lowers the straight line's AIC by 5.0<!--= linear.aic - quadratic.aic -->, and does as well as the GAM<!--= quadratic.aic < gam.aic + 2 --> with a formula that anyone can write down.
 
 # %% say="The model is at the top, and its coefficients are below." show="rows 3-8, 12-19" slide="The summary gives the model, and then its terms"
 print(quadratic.summary())
@@ -213,7 +213,7 @@ by_hand = np.exp(log_ratios)
 by_hand.round(3)
 
 # %% [markdown]
-# In this model, starting one vertebra lower multiplies the odds by 0.82<!--= by_hand["estimate"]["Start"] -->. The interval for `Number` includes 1, so its evidence is weaker. The course's function `odds_ratios` makes the same table in one line.
+# In this model, starting one vertebra lower multiplies the odds by 0.82<!--= by_hand["estimate"]["Start"] -->. The interval for `Number` includes 1, so its evidence is weaker. The course's `odds_ratios` makes the same table.
 
 # %%
 odds_ratios(quadratic).loc[terms].round(3)
@@ -224,7 +224,7 @@ odds_ratios(quadratic).loc[terms].round(3)
 # %% [markdown] say=["Add a square in `Start`, and the **interaction** (product) of `Age` and `Number`.", "The AIC falls by 7.8<!--= quadratic.aic - larger.aic -->.", "But 17<!--= children['y'].sum() --> cases for six coefficients is under three **events per variable**."] slide="Check the model before you report it"
 # ## Check the model before you report it
 #
-# We assumed that `Start` is straight, and that `Number` has the same odds ratio at every age. To check, we add a square and an **interaction**, which is the product of two covariates. We draw both models as probabilities, which a surgeon can use.
+# We assumed that `Start` is straight, and that `Number` has the same odds ratio at every age. To check, we add a square and an **interaction**, which is the product of two covariates. We draw both models as probabilities.
 
 # %% alt="Fitted probability of kyphosis against age, in two models. Every curve peaks a little after 100 months. Starting at vertebra 5 has a much higher risk than starting at 15, especially in the larger model." caption="The fitted risk after an operation on four vertebrae." say="The models agree on the pattern, but not on the numbers." slide="Give the surgeon probabilities"
 larger = fit_logit("y ~ Age + I(Age**2) + Start + I(Start**2) + Number + Age:Number")
@@ -243,9 +243,12 @@ plt.show()
 # %% [markdown]
 # The larger model's AIC is lower by 7.8<!--= quadratic.aic - larger.aic -->, so the quadratic is too simple. Its odds ratios are only rough summaries: in the larger model, `Number` matters much more for young children.<!--= larger.params["Age:Number"] < 0 < larger.params["Number"] --> At the worst age, the larger model gives a risk of 83%<!--= larger.predict(cases.assign(Start=5)).max() --> for `Start` 5, and 7%<!--= larger.predict(cases).max() --> for `Start` 15. The quadratic gives 62%<!--= quadratic.predict(cases.assign(Start=5)).max() --> and 18%<!--= quadratic.predict(cases).max() -->.
 #
-# Neither model is precise. Count the children with the rarer outcome, and divide by the number of coefficients, not counting the intercept. This is the number of **events per variable**. A rough rule asks for at least 10, and our two models have 4.25<!--= children["y"].sum() / quadratic.df_model --> and 2.8<!--= children["y"].sum() / larger.df_model -->. With so few, coefficients tend to be too far from zero. We also chose terms after looking at the data, which makes their p-values too small.
+# Neither model is precise. Count the children with the rarer outcome, and divide by the number of coefficients, not counting the intercept. This is the number of **events per variable**. A rough rule asks for at least 10, and our two models have 4.25<!--= children["y"].sum() / quadratic.df_model --> and 2.8<!--= children["y"].sum() / larger.df_model -->. With so few, coefficients tend to be too far from zero.
+
+# %% [markdown] say=["Multiply its p-value by the number of terms that you could have chosen.", "We had six. For the square of age, 0.037<!--= quadratic.pvalues.iloc[2] --> becomes 0.22<!--= 6 * quadratic.pvalues.iloc[2] -->."] slide="Correct the test of a term that you chose by looking"
+# We also chose terms by looking, and the best of several tests is often significant by chance. So multiply such a p-value by the number of terms that you *could* have chosen. This is the **Bonferroni correction**. We had three squares and three products, so for the square of age 0.037<!--= quadratic.pvalues.iloc[2] --> becomes 0.22<!--= 6 * quadratic.pvalues.iloc[2] -->. The peak is not proved.
 #
-# So report what both models show. Operations high in the back have more risk than low ones. With four vertebrae, the risk is highest between eight and ten years of age.<!--= all(96 < ages[model.predict(cases).argmax()] < 120 for model in [quadratic, larger]) --> [Lesson 18](18_effects.ipynb) will give intervals for such risks.
+# Report what both models show. Operations high in the back have more risk than low ones. With four vertebrae, the risk seems highest between eight and ten years of age.<!--= all(96 < ages[model.predict(cases).argmax()] < 120 for model in [quadratic, larger]) --> [Lesson 18](18_effects.ipynb) will give intervals for such risks.
 #
 # ### Which children surprise the model?
 #
@@ -257,7 +260,7 @@ extremes = [residuals.idxmin(), residuals.idxmax()]
 children.assign(p=quadratic.fittedvalues, residual=residuals).loc[extremes].round(2)
 
 # %% [markdown]
-# The first child had no kyphosis, despite a fitted risk of 92%<!--= quadratic.fittedvalues[extremes[0]] -->, and the second had it with a risk of 6%<!--= quadratic.fittedvalues[extremes[1]] -->. Check such rows against the records, but remember that unlikely things do happen. Residuals from a binary response need not look normal.
+# The first child had no kyphosis, despite a fitted risk of 92%<!--= quadratic.fittedvalues[extremes[0]] -->, and the second had it with a risk of 6%<!--= quadratic.fittedvalues[extremes[1]] -->. Check such rows against the records, but remember that unlikely things do happen.
 
 # %% [markdown] answer=["\u2018Absent\u2019, which comes first in the alphabet.", "Given `True` and `False`, it takes `False`."] say="The column says \u2018absent\u2019 or \u2018present\u2019. Which does `glm` take as the success?" tags=["trap"]
 # ### Trap: a response in words
@@ -284,7 +287,7 @@ for square in ["I(Age**2)", "I(Age^2)", "Age**2"]:
     print(f"{square:10} {len(fit.params)} coefficients   deviance {fit.deviance:.3f}")
 
 # %% [markdown]
-# Only the first has a square in it. The second has a meaningless column, and the third is our straight-line model again.<!--= np.isclose(fit.deviance, linear.deviance) --> Write `I(Age**2)`, and count your coefficients.
+# The second has a meaningless column, and the third is our straight-line model again.<!--= np.isclose(fit.deviance, linear.deviance) --> Write `I(Age**2)`, and count your coefficients.
 #
 # ## Try it
 
@@ -332,7 +335,7 @@ for square in ["I(Age**2)", "I(Age^2)", "Age**2"]:
 # print(np.round(gains, 1))
 # ```
 #
-# The gain falls from 5.5 to 1.2<!--= gains -->. With few events, one child can supply much of the evidence. Keep the child, but report the interaction as something for another study to check. Say how many models you tried.
+# The gain falls from 5.5 to 1.2<!--= gains -->. With few events, one child can supply much of the evidence. Keep the child, but report the interaction as something for another study to check.
 #
 # </details>
 
@@ -353,8 +356,6 @@ for square in ["I(Age**2)", "I(Age^2)", "Age**2"]:
 # %% [markdown]
 # ## Details of the output (optional)
 #
-# Read this section to match your output with a textbook's or with R's.
-#
 # ### The rest of the summary
 #
 # | Line | What it says |
@@ -373,11 +374,11 @@ print(f"null deviance {quadratic.null_deviance:.3f}   AIC {quadratic.aic:.3f}")
 print("residuals", np.percentile(residuals, [0, 25, 50, 75, 100]).round(3))
 
 # %% [markdown]
-# The **null deviance**, 83.234 on 80<!--= quadratic.null_deviance, quadratic.nobs - 1 --> df, is the deviance with an intercept alone. The AIC, 64.428<!--= quadratic.aic -->, is $-2\log L$ plus twice our five coefficients. The last line gives the extremes and quartiles of the deviance residuals, whose median is negative because most children were unaffected.
+# The **null deviance**, 83.234 on 80<!--= quadratic.null_deviance, quadratic.nobs - 1 --> df, is the deviance with an intercept alone. The AIC, 64.428<!--= quadratic.aic -->, is $-2\log L$ plus twice our five coefficients. The last line gives the extremes and quartiles of the deviance residuals.
 #
 # ### Why printed results differ
 #
-# Older printed output for this very model gives the intercept a standard error of 2.0478<!--= early["se"].iloc[0] -->, and ours is 2.0549<!--= quadratic.bse.iloc[0] -->. Both are correct. IRLS never reaches the peak exactly, so every program needs a rule for stopping. R starts from $p_i = (r_i + 0.5)/(n_i + 1)$, and stops when the deviance $D$ has almost stopped changing:
+# Older printed output for this very model gives the intercept a standard error of 2.0478<!--= early["se"].iloc[0] -->, and ours is 2.0549<!--= quadratic.bse.iloc[0] -->. IRLS never reaches the peak exactly, so every program needs a rule for stopping. R starts from $p_i = (r_i + 0.5)/(n_i + 1)$, and stops when the deviance $D$ has almost stopped changing:
 #
 # $$\frac{|D_{\text{new}} - D_{\text{old}}|}{|D_{\text{new}}| + 1/10} < \epsilon .$$
 #
@@ -415,7 +416,7 @@ pd.set_option("display.precision", 7)
 pd.concat({f"{early_steps} steps": early, f"{full_steps} steps": full}, axis=1).round(7)
 
 # %% [markdown]
-# The right-hand pair agrees with our summary, and the left-hand pair, stopped after 5<!--= early_steps --> steps, is the older output. The estimates differ by at most about 0.0001<!--= (early - full)["estimate"].abs().max() -->, so why does a standard error differ by as much as 0.007<!--= (early - full)["se"].abs().max() -->? Because `V` was computed from the weights that went *into* the last step. The estimates have had five steps, but the standard errors have had only four.
+# The right-hand pair agrees with our summary, and the left-hand pair, stopped after 5<!--= early_steps --> steps, is the older output. The estimates differ by at most about 0.0001<!--= (early - full)["estimate"].abs().max() -->, so why does a standard error differ by as much as 0.007<!--= (early - full)["se"].abs().max() -->? Because `V` was computed from the weights that went *into* the last step.
 #
 # Here are the residuals after the early stop.
 
@@ -427,15 +428,15 @@ print(early_quartiles.round(5))
 # %% [markdown]
 # To three decimals they are unchanged.<!--= np.array_equal(early_quartiles.round(3), np.percentile(quadratic.resid_deviance, [0, 25, 50, 75, 100]).round(3)) --> When two programs disagree in a late decimal, suspect the stopping rule. When they disagree in the first, suspect that they were given different models, or that the likelihood has no peak.
 
-# %% [markdown] say=["Code the response as 0 and 1 yourself, and plot it first.", "A small slope does not mean no effect. A GAM shows the shape.", "Read a square with its linear term, and report probabilities.", "With few events per variable, report only what several models agree on."] tags=["takeaways"]
+# %% [markdown] say=["Code the response as 0 and 1 yourself, and plot it first.", "A small slope does not mean no effect. A GAM shows the shape.", "Read a square with its linear term, and report probabilities.", "With few events, report what several models agree on.", "Correct the p-value of a term that you chose by looking."] tags=["takeaways"]
 # ## Take-aways
 #
 # - Code the response as 0 and 1 yourself, and plot it before you fit.
 # - A small slope does not mean no effect. A GAM shows the shape of a term, and often suggests a simple formula for it.
 # - Read a square together with its linear term, and report probabilities.
-# - With few events per variable, report only what several models agree on.
+# - With few events per variable, report only what several models agree on. Correct the p-value of a term that you chose by looking.
 #
-# **New terms.** *GAM:* a model whose linear predictor is a sum of smooth terms. *Effective degrees of freedom:* the number of parameters that a penalised curve really uses. *AIC:* $-2\log L$ plus twice the number of parameters. *Link function:* the function that turns $p$ into $\eta$. *Wald test:* a comparison of an estimate with its standard error. *Deviance residual:* the signed square root of one row's part of the deviance. *Events per variable:* cases of the rarer outcome for each coefficient.
+# **New terms.** *GAM:* a model whose linear predictor is a sum of smooth terms. *Effective degrees of freedom:* the number of parameters that a penalised curve really uses. *AIC:* $-2\log L$ plus twice the number of parameters. *Link function:* the function that turns $p$ into $\eta$. *Wald test:* a comparison of an estimate with its standard error. *Deviance residual:* the signed square root of one row's part of the deviance. *Events per variable:* cases of the rarer outcome for each coefficient. *Bonferroni correction:* multiplying a p-value by the number of possible tests.
 
 # %% [markdown] tags=["reading"]
 # ## Further reading

@@ -1,14 +1,19 @@
 """Check lesson 3's recipes by simulation.
 
-Recipes: choose a GAM's penalty by AIC, and read a shape from it; distrust the Wald test
-of a term that was chosen by looking; count the events per variable.
+Recipes: choose a GAM's penalty by AIC, and read a shape from it; multiply the p-value of
+a term that was chosen by looking by the number of possible terms; count the events per
+variable.
 
 Data: four independent normal covariates, with slopes of 0.7, and about 20% events. The
 GAM sees 200 people, whose log-odds are straight or have -0.6 x^2 added.
 """
 
+from itertools import combinations_with_replacement
+
 import numpy as np
 import statsmodels.api as sm
+from many_fits import fit_many
+from scipy import stats
 from scipy.special import expit
 from statsmodels.gam.api import BSplines, GLMGam
 
@@ -35,14 +40,22 @@ for bend in [0.0, -0.6]:
         found.append(min(aics) < aics[-1] - 2)
     print(f"bend {bend}: a curve beats the line by 2 in AIC in {np.mean(found):.0%}")
 
-p_values = []
-for _ in range(500):
-    X, y = draw(200)
-    squares = [np.column_stack([X, X[:, j] ** 2]) for j in range(1, 5)]
-    p_values.append([sm.GLM(y, S, Binomial()).fit().pvalues[-1] for S in squares])
-rejects = np.array(p_values) < 0.05
-print(f"size of the Wald test, square named in advance: {rejects.mean():.1%}")
-print(f"size of the Wald test, best of four squares: {rejects.any(axis=1).mean():.1%}")
+X, y = map(np.array, zip(*[draw(200) for _ in range(4000)], strict=True))
+p_values = {}
+for i, j in combinations_with_replacement(range(1, 5), 2):
+    fits = fit_many(np.dstack([X, X[..., i] * X[..., j]]), y)
+    p_values[i, j] = stats.chi2.sf(fits.beta[:, -1] ** 2 / fits.V[:, -1, -1], 1)
+squares = [p_values[j, j] for j in range(1, 5)]
+print(
+    f"size of the Wald test, square named in advance: {np.mean(squares[0] < 0.05):.1%}"
+)
+for name, tried in [
+    ("squares", squares),
+    ("squares and products", [*p_values.values()]),
+]:
+    best = np.min(tried, axis=0)
+    print(f"best of {len(tried)} {name}: size {np.mean(best < 0.05):.1%},", end=" ")
+    print(f"or {np.mean(len(tried) * best < 0.05):.1%} after Bonferroni's correction")
 
 for per_variable in [4, 10, 40]:
     fits = [

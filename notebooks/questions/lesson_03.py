@@ -446,6 +446,7 @@ def flaw_in_a_report_of_a_model(rng):
     )
     p_value = num(2 * ndtr(-rng.uniform(0.2, 1)))
     lost, aic = int(size * rng.uniform(0.15, 0.25)), size * rng.uniform(1.05, 1.25)
+    tried, best = int(rng.integers(6, 11)), pick(rng, [0.02, 0.03, 0.04])
     # Each has some facts, a false conclusion, why it does not follow, and what to do.
     flaws = [
         (
@@ -477,6 +478,14 @@ def flaw_in_a_report_of_a_model(rng):
             f"So {other} improves the model.",
             "the incomplete rows were dropped, so the two AICs are for different data",
             "fit both models to the same rows, and then compare them",
+        ),
+        (
+            f"We tried {tried} extra terms, one at a time. The best was the square of {x}, "
+            f"with a p-value of {best}.",
+            "So this square is significant at the 5% level.",
+            "the smallest of several p-values is often below 0.05 by chance alone",
+            f"multiply the p-value by {tried}, which gives {num(tried * best)}, or test "
+            "the square on new data",
         ),
     ]
     facts, conclusion, wrong, remedy = pick(rng, flaws)

@@ -11,6 +11,9 @@ expect("quadratic.nobs - 1, quadratic.df_resid", c(quadratic$df.null, quadratic$
 expect("quadratic.resid_deviance", residuals(quadratic))
 expect("quadratic.pearson_chi2", sum(residuals(quadratic, "pearson")^2))
 
+square_p <- coef(summary(quadratic))["I(Age^2)", 4]
+expect("6 * quadratic.pvalues.iloc[2]", p.adjust(square_p, "bonferroni", n = 6), rtol = 1e-4)
+
 terms <- c("Start", "Number")
 ratios <- exp(cbind(coef(quadratic), confint.default(quadratic)))[terms, ]
 expect("by_hand", ratios, rtol = 1e-4)
