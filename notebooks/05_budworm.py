@@ -45,7 +45,7 @@ r, n = budworm["r"], budworm["n"]
 budworm
 
 # %% [markdown]
-# Each row is a covariate pattern, with $r_i$ moths killed out of $n_i$. There are only $m = 12$ patterns, with 20 trials in each. Lesson 4 found that the deviance can test a model for such data. It asked for about five of each outcome in a pattern. The extreme doses have fewer, so our p-values will be approximate, and may be too small.
+# Each row is a covariate pattern, with $r_i$ moths killed out of $n_i$. There are only $m = 12$ patterns, with 20 trials in each. That is just enough for the deviance to test a model. With smaller batches it rejects too often (lesson 4), so we shall also use Pearson's statistic, which holds for those too.
 #
 # We shall plot the batches several times, so we write a function for it.
 
@@ -218,16 +218,18 @@ logged = smf.glm(
 pd.DataFrame({"estimate": logged.params, "se": logged.bse}).round(5)
 
 # %% [markdown]
-# `goodness_of_fit` repeats our test. We also print the AIC, which is $-2\log L$ plus twice the number of parameters, and lower is better.
+# `goodness_of_fit` repeats our test, and gives Pearson's statistic $X^2$ as well. We also print the AIC, which is $-2\log L$ plus twice the number of parameters, and lower is better.
 
-# %% say="The test finds no fault, and the AIC (lower is better) agrees." slide="Log dose fits, with no more parameters"
+# %% say="The deviance, Pearson's $X^2$ and the AIC (lower is better) all agree." slide="Log dose fits, with no more parameters"
 for name, fit in [("dose", linear), ("log(dose)", logged)]:
     test = goodness_of_fit(fit)
-    print(f"{name:10} D = {test.deviance:6.3f} on {test.df} df", end="   ")
-    print(f"p = {test.p_value:.5f}   AIC = {fit.aic:.3f}")
+    pearson_p = stats.chi2.sf(test.pearson, test.df)
+    print(f"{name}: {test.df} df, AIC = {fit.aic:.3f}")
+    print(f"    D  = {test.deviance:6.3f}   p = {test.p_value:.5f}")
+    print(f"    X² = {test.pearson:6.3f}   p = {pearson_p:.5f}")
 
 # %% [markdown] say=["Doubling the dose multiplies the odds of being killed by **2.90**<!--= 2 ** logged.params.iloc[2] -->.", "At any one dose, a female's odds are **0.33**<!--= np.exp(logged.params['sex']) --> times a male's."] slide="Now we can interpret the coefficients"
-# With no more parameters than before, the deviance falls to 6.757<!--= logged.deviance -->. A true model would give a larger deviance 66%<!--= goodness_of_fit(logged).p_value --> of the time. That does not prove the model true. It means only that this test finds no fault.
+# With no more parameters than before, the deviance falls to 6.757<!--= logged.deviance -->. A true model would give a larger deviance 66%<!--= goodness_of_fit(logged).p_value --> of the time. Pearson's test agrees about both models. When the two tests disagree, trust Pearson's. Passing does not prove the model true. It means only that we found no fault.
 #
 # Doubling the dose adds $\hat\beta_2 \log 2$ to the log-odds, and so multiplies the odds of being killed by 2.90<!--= 2 ** logged.params.iloc[2] -->, whatever dose we start from. At any one dose, the odds for a female are 0.33<!--= np.exp(logged.params["sex"]) --> times those for a male.
 
@@ -259,7 +261,7 @@ ax.minorticks_off()
 plt.show()
 
 # %% [markdown]
-# It takes 4.689<!--= ld50[0] --> µg to kill half of the males and 9.604<!--= ld50[1] --> µg to kill half of the females. On the log scale the two curves are parallel, so a female needs 2.05<!--= ld50[1] / ld50[0] --> times the dose for any share killed. We assumed parallel curves, and lesson 6 will test that. [Lesson 9](09_delta_method.ipynb) will give the LD50 a standard error.
+# It takes 4.689<!--= ld50[0] --> µg to kill half of the males and 9.604<!--= ld50[1] --> µg to kill half of the females. On the log scale the two curves are parallel, so a female needs 2.05<!--= ld50[1] / ld50[0] --> times the dose for any share killed. We assumed parallel curves, and lesson 6 will test that. [Lesson 9](09_delta_method.ipynb) will give the LD50 an interval.
 
 # %% [markdown] say=["The share killed, with weights, gives the right coefficients and deviance.", "But its log-likelihood is not the binomial one.", "Write the response as two columns: `r + I(n - r)`."] tags=["trap"]
 # ### Trap: proportions with weights change the AIC
@@ -306,7 +308,7 @@ for kind, fit in responses.items():
 #
 # </details>
 
-# %% [markdown] answer=["It just passes: $D = 14.84$<!--= squared.deviance --> on 8 df, $p = 0.062$<!--= goodness_of_fit(squared).p_value -->.", "But it says that 64 \u00b5g kills almost no males.<!--= at_64[0] < 0.01 --> Report log dose."] tags=["exercise"]
+# %% [markdown] answer=["It passes: $X^2 = 12.32$<!--= squared.pearson_chi2 --> on 8 df, $p = 0.14$<!--= squared_p[1] -->.", "But it says that 64 \u00b5g kills almost no males.<!--= at_64[0] < 0.01 --> Report log dose."] tags=["exercise"]
 # **3. A quadratic in dose.** In linear regression you might add a square. Fit `sex + dose + I(dose**2)` and test it. Then predict what 64 µg does to males. Which model would you report?
 #
 # <details><summary>Answer</summary>
@@ -316,11 +318,12 @@ for kind, fit in responses.items():
 #     "r + I(n - r) ~ sex + dose + I(dose**2)", budworm, family=sm.families.Binomial()
 # ).fit()
 # at_64 = squared.predict(pd.DataFrame({"sex": [0], "dose": [64]}))
-# print(goodness_of_fit(squared))
+# squared_p = stats.chi2.sf([squared.deviance, squared.pearson_chi2], squared.df_resid)
+# print(squared_p.round(3))
 # print(f"probability at 64 µg: {at_64[0]:.1e}")
 # ```
 #
-# The deviance is 14.84<!--= squared.deviance --> on 8 degrees of freedom ($p = 0.062$<!--= goodness_of_fit(squared).p_value -->), so the model just passes the test. But it has one more parameter than log dose, and fits worse. Also, this parabola rises and then falls. It predicts that 64 µg kills fewer than one male in a hundred.<!--= at_64[0] < 0.01 --> Passing the test does not make a model sensible. Report log dose.
+# The deviance is 14.84<!--= squared.deviance --> on 8 degrees of freedom ($p = 0.062$<!--= squared_p[0] -->), and Pearson's test gives $p = 0.14$<!--= squared_p[1] -->, so the model passes. But it has one more parameter than log dose, and fits worse. Also, this parabola rises and then falls. It predicts that 64 µg kills fewer than one male in a hundred.<!--= at_64[0] < 0.01 --> Passing the test does not make a model sensible. Report log dose.
 #
 # </details>
 
@@ -332,6 +335,7 @@ for kind, fit in responses.items():
 # linear <- glm(cbind(r, n - r) ~ sex + dose, binomial, budworm)
 # logged <- update(linear, . ~ sex + log(dose))
 # pchisq(c(deviance(linear), deviance(logged)), df = 9, lower.tail = FALSE)
+# pchisq(sum(residuals(logged, "pearson")^2), df = 9, lower.tail = FALSE)
 # exp(MASS::dose.p(logged, cf = c(1, 3)))  # the LD50 for males
 # ```
 
@@ -362,7 +366,7 @@ print(early_se.round(4))
 # %% [markdown] tags=["takeaways"]
 # ## Take-aways
 #
-# - Significant coefficients do not show that a model fits. With few patterns and many trials in each, the deviance can test the fit.
+# - Significant coefficients do not show that a model fits. Test the fit with Pearson's statistic. For a few large batches, the deviance works too.
 # - The test can show that a model fails, but not that it is true. A plot of empirical logits shows how it fails.
 # - You can choose the scale of a covariate. For doses, try the logarithm first.
 #

@@ -1,36 +1,29 @@
-"""Lesson 5's recipes: the deviance test, empirical logits, and the LD50.
+"""Lesson 5's recipes: the tests of fit, empirical logits, and the LD50.
 
 The data are eight doses from 1 to 40, with log-odds of -2 + 1.2 log(dose), and
-batches of 5, 12 or 60. Each figure is from 1,000 simulated experiments.
+batches of 5, 12, 20 or 60. Each figure is from 10,000 simulated experiments.
 """
 
 import numpy as np
-import statsmodels.api as sm
+from many_fits import fit_many
 from scipy import special, stats
-from statsmodels.genmod.generalized_linear_model import GLMResults
-
-from course_lib import empirical_logit
 
 rng = np.random.default_rng(5)
 DOSE = np.geomspace(1, 40, 8)
 ETA = -2 + 1.2 * np.log(DOSE)
 LD50 = np.exp(2 / 1.2)
+CRITICAL = stats.chi2.ppf(0.95, len(DOSE) - 2)
 
-
-def fit(r: np.ndarray, n: np.ndarray, x: np.ndarray) -> GLMResults:
-    counts = np.column_stack([r, n - r])
-    return sm.GLM(counts, sm.add_constant(x), family=sm.families.Binomial()).fit()
-
-
-for size in (5, 12, 60):
-    n = np.full(len(DOSE), size)
-    counts = rng.binomial(n, special.expit(ETA), (1000, len(DOSE)))
-    right = [fit(r, n, np.log(DOSE)) for r in counts]
-    wrong = [fit(r, n, DOSE) for r in counts]
-    for name, fits in [("true model", right), ("raw dose", wrong)]:
-        rejected = np.mean([stats.chi2.sf(f.deviance, f.df_resid) < 0.05 for f in fits])
-        print(f"batches of {size}: the 5% test rejects the {name} in {rejected:.1%}")
-    ld50 = np.median([np.exp(-f.params[0] / f.params[1]) for f in right])
-    print(f"batches of {size}: median LD50 {ld50:.2f}, for a true {LD50:.2f}")
-    bias = np.mean([empirical_logit(r, n) for r in counts], axis=0) - ETA
-    print(f"batches of {size}: largest bias of an empirical logit {max(abs(bias)):.2f}")
+for n in (5, 12, 20, 60):
+    r = rng.binomial(n, special.expit(ETA), (10_000, len(DOSE)))
+    right = fit_many(np.vander(np.log(DOSE), 2, increasing=True), r, n)
+    wrong = fit_many(np.vander(DOSE, 2, increasing=True), r, n)
+    print(f"batches of {n}")
+    for name, fits in [("the true model", right), ("raw dose", wrong)]:
+        print(f"  {name} is rejected", end=" ")
+        print(f"by the deviance in {np.mean(fits.deviance > CRITICAL):.1%},", end=" ")
+        print(f"by Pearson's test in {np.mean(fits.pearson > CRITICAL):.1%}")
+    ld50 = np.exp(np.median(-right.beta[:, 0] / right.beta[:, 1]))
+    print(f"  median LD50 {ld50:.2f}, for a true {LD50:.2f}")
+    bias = np.log((r + 0.5) / (n - r + 0.5)).mean(axis=0) - ETA
+    print(f"  largest bias of an empirical logit {max(abs(bias)):.2f}")

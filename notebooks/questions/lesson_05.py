@@ -420,7 +420,7 @@ def flaw_in_a_dose_response_report(rng):
             "from zero.",
             "So the log-odds follow a straight line in log dose.",
             "the test of the slope assumes a straight line, and does not test its shape",
-            "check the fit with the deviance or with a plot of empirical logits",
+            "make a goodness-of-fit test, or plot the empirical logits",
         ),
         (
             f"The model in log dose has a deviance of {D}, with a p-value of {num(p)}.",

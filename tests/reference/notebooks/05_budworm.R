@@ -13,6 +13,7 @@ expect("twice_log", 2 * log(likelihoods))
 expect("deviance, null_deviance", c(linear$deviance, linear$null.deviance))
 expect("p_value", pchisq(linear$deviance, 9, lower.tail = FALSE))
 expect("goodness_of_fit(logged).p_value", pchisq(logged$deviance, 9, lower.tail = FALSE))
+expect("pearson_p", pchisq(sum(residuals(logged, "pearson")^2), 9, lower.tail = FALSE))
 
 expect_glm("linear", linear)
 expect_glm("logged", logged)
