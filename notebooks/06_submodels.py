@@ -11,7 +11,7 @@
 # **By the end you can**
 #
 # - compare nested models by the drop in deviance, for grouped or ungrouped data;
-# - say why a Wald test and a likelihood-ratio test can disagree, and compute a profile interval;
+# - say why a Wald test and a likelihood-ratio test can disagree, and compute a profile interval, even with few cases;
 # - use the AIC, and say what the share of deviance explained does and does not measure.
 #
 # **You need:** the kyphosis model ([lesson 3](03_kyphosis.ipynb)), the deviance ([lesson 4](04_deviance.ipynb)) and the budworms ([lesson 5](05_budworm.ipynb)).
@@ -29,7 +29,7 @@ import statsmodels.api as sm
 import statsmodels.formula.api as smf
 from scipy import optimize, special, stats
 
-from course_lib import anova, empirical_logit, load, profile_ci, ungroup
+from course_lib import anova, empirical_logit, firth, load, profile_ci, ungroup
 from course_lib.figures import BLUE, GREY, ORANGE, use_style
 from course_lib.widgets import explore
 
@@ -111,7 +111,7 @@ steps.round(4)
 #
 # ## The test for ungrouped data
 #
-# The deviance of ungrouped data is not chi-squared (lesson 4), because the maximal model gains a parameter with every row. But the maximal model has cancelled out of $\Delta D$. We need only many more successes, and many more failures, than coefficients. So we can test the square of age in the kyphosis model, whose rows are single children. Few children have kyphosis, so exercise 3 checks the approximation.
+# The deviance of ungrouped data is not chi-squared (lesson 4), because the maximal model gains a parameter with every row. But the maximal model has cancelled out of $\Delta D$. We need only many more successes, and many more failures, than coefficients. So we can test the square of age in the kyphosis model, whose rows are single children. Few children have kyphosis, so we shall check the result later.
 
 # %% say=["The maximal model has cancelled out of the drop.", "So we can test the square of age in lesson 3's kyphosis data (81 children)."] show="rows 2; columns df, deviance, p_value; digits 3" slide="The test works for ungrouped data too"
 kyphosis = load("kyphosis")
@@ -122,7 +122,7 @@ square_test = anova(straight, curved).set_axis(["straight", "curved"])
 square_test.round(6)
 
 # %% [markdown]
-# The square drops the deviance by 6.952<!--= square_test["deviance"].iloc[1] --> ($p = 0.008372$<!--= square_test["p_value"].iloc[1] -->), which is evidence of a curve. The p-value is somewhat too small, because we chose the square after looking at these data.
+# The square drops the deviance by 6.952<!--= square_test["deviance"].iloc[1] --> ($p = 0.008372$<!--= square_test["p_value"].iloc[1] -->). But we chose it by looking, from six possible terms. Lesson 3's Bonferroni correction gives $p = 0.05$<!--= 6 * square_test["p_value"].iloc[1] -->, so the evidence for a curve is only moderate.
 #
 # ## Two tests of one coefficient
 #
@@ -210,7 +210,7 @@ explore(
 # %% [markdown]
 # The profile is not symmetric. The data give stronger evidence against small effects of `Number` than against large ones, and a symmetric interval cannot show that. The curves agree only near the bottom, so the intervals differ more at higher levels. The function `profile_ci` finds the interval for every coefficient.
 
-# %% say="For `Number`, only Wald's contains zero. Both are approximate." slide="With 17 cases of kyphosis, the intervals differ"
+# %% say="For `Number`, only Wald's contains zero." slide="With 17 cases of kyphosis, the intervals differ"
 def both_intervals(fit):
     wald = fit.conf_int().set_axis(["lower", "upper"], axis=1)
     return pd.concat({"Wald": wald, "profile": profile_ci(fit)}, axis=1)
@@ -220,11 +220,22 @@ intervals = both_intervals(curved)
 intervals.round(5)
 
 # %% [markdown]
-# For `Number` the Wald interval contains zero, and the profile interval, 0.007 to 0.955<!--= limits -->, does not. As an odds ratio for one more vertebra, that is 1.01 to 2.60<!--= np.exp(limits) -->. Do not rely on which side of zero an end falls. With only 17<!--= kyphosis["y"].sum() --> cases of kyphosis, both intervals are approximate.
+# For `Number` the Wald interval contains zero, and the profile interval, 0.007 to 0.955<!--= limits -->, does not. As an odds ratio for one more vertebra, that is 1.01 to 2.60<!--= np.exp(limits) -->.
 #
-# Both also assume that the model is right. Does `Number` have one effect at all ages?
+# ### When cases are few
+#
+# The cut-off of 3.84<!--= cutoff --> is for large samples, and we have only 17<!--= kyphosis["y"].sum() --> cases of kyphosis. With so few, estimates tend to be too far from zero. The likelihood-ratio test then rejects too often, and the profile interval misses too often. **Firth's method** corrects this with a small penalty on the likelihood, which [lesson 13](13_separation.ipynb) will explain. Use its profile interval if you have fewer than ten events per variable, or a group with fewer than five of one outcome. To test a coefficient, see whether that interval contains zero. To test several at once, simulate the drop in deviance, as in exercise 3.
 
-# %% say=["`Age:Number` lowers the deviance by 7.53<!--= by_age_test['deviance'] --> ($p = 0.006$<!--= by_age_test['p_value'] -->).", "So do not report one odds ratio for all ages."] show="nothing" slide="Both intervals assume that the model is right"
+# %% say="Use it with under ten events per variable, or under five of an outcome in a group." show="code; output; digits 4" slide="With few cases, use Firth's profile interval"
+corrected = profile_ci(firth("y ~ Age + I(Age**2) + Start + Number", kyphosis))
+corrected.round(5)
+
+# %% [markdown]
+# The interval for `Number` is now −0.028 to 0.844<!--= corrected.loc["Number"] -->, so its effect is not established. The interval for the square still excludes zero.<!--= corrected.loc["I(Age ** 2)", "upper"] < 0 -->
+#
+# All these intervals assume that the model is right. Does `Number` have one effect at all ages?
+
+# %% say=["`Age:Number` lowers the deviance by 7.53<!--= by_age_test['deviance'] --> ($p = 0.006$<!--= by_age_test['p_value'] -->).", "So do not report one odds ratio for all ages."] show="nothing" slide="Every interval assumes that the model is right"
 by_age = logistic(curved.model.formula + " + Age:Number", kyphosis)
 by_age_test = anova(curved, by_age).iloc[1]
 months = np.array([24, 120])
@@ -232,7 +243,7 @@ per_vertebra = np.exp(by_age.params["Number"] + by_age.params["Age:Number"] * mo
 print(f"drop = {by_age_test['deviance']:.2f}, odds ratios {per_vertebra.round(1)}")
 
 # %% [markdown]
-# Perhaps not ($p = 0.006$<!--= by_age_test["p_value"] -->). With the interaction, the odds ratio is 10 at two years old and 1.5<!--= per_vertebra --> at ten. This was the best of six extra terms that we tried, and cases are few, so these numbers are very uncertain. But we would not report one odds ratio for all ages.
+# Perhaps not ($p = 0.006$<!--= by_age_test["p_value"] -->). With the interaction, the odds ratio is 10 at two years old and 1.5<!--= per_vertebra --> at ten. This was the best of six extra terms that we tried, so the corrected p-value is 0.04<!--= 6 * by_age_test["p_value"] -->, and these numbers are very uncertain. But we would not report one odds ratio for all ages.
 #
 # The budworms' parallel lines are an easier case.
 
@@ -240,7 +251,7 @@ print(f"drop = {by_age_test['deviance']:.2f}, odds ratios {per_vertebra.round(1)
 both_intervals(parallel).round(3)
 
 # %% [markdown]
-# The moths give 111<!--= budworm["r"].sum() --> successes for three coefficients, and their profiles are close to parabolas. The slope in log dose lies between 1.187 and 1.932<!--= profile_ci(parallel).iloc[1] -->, and Wald nearly agrees. When the two methods agree, use either. When they differ, we report the profile, because Wald can miss a large effect completely ([lesson 13](13_separation.ipynb) will show how). But with few cases the profile interval is somewhat too narrow, so be careful with a result that is only just significant.
+# The moths give 111<!--= budworm["r"].sum() --> successes for three coefficients, and their profiles are close to parabolas. The slope in log dose lies between 1.187 and 1.932<!--= profile_ci(parallel).iloc[1] -->, and Wald nearly agrees. When the two methods agree, use either. When they differ, we report the profile, because Wald can miss a large effect completely (lesson 13 will show how).
 
 # %% [markdown] say=["Which model would better predict a repeat of the experiment?", "The AIC adds a penalty of 2 for each of the $k + 1$ coefficients."] slide="The AIC compares models that are not nested"
 # ## Models that are not nested
@@ -356,7 +367,7 @@ print(f"true drop: {fair['deviance']:.2f}, p = {fair['p_value']:.2f}")
 # print("past our drop:", (drops > straight.deviance - curved.deviance).sum())
 # ```
 #
-# With this seed, 32<!--= (drops > cutoff).sum() --> of the 400 drops pass the cut-off, where an exact test would give 20, with a standard deviation of 4<!--= np.sqrt(400 * 0.05 * 0.95) -->. So with few cases the test rejects somewhat too often. Still, only 12<!--= (drops > square_test["deviance"].iloc[1]).sum() --> exceed the drop that we observed, so we keep the square, on weaker evidence than the table suggested. The result for `Number` might not pass the same check.
+# With this seed, 32<!--= (drops > cutoff).sum() --> of the 400 drops pass the cut-off, where an exact test would give 20, with a standard deviation of 4<!--= np.sqrt(400 * 0.05 * 0.95) -->. So with few cases the test rejects somewhat too often. Still, only 12<!--= (drops > square_test["deviance"].iloc[1]).sum() --> exceed the drop that we observed, so we keep the square, on weaker evidence than the table suggested. The share of simulated drops that exceed yours is a p-value that allows for the few cases.
 #
 # </details>
 
@@ -375,12 +386,14 @@ print(f"true drop: {fair['deviance']:.2f}, p = {fair['p_value']:.2f}")
 # confint(curved)                # profile intervals
 # confint.default(curved)        # Wald intervals
 # ```
+#
+# Lesson 13 shows Firth's method in R.
 
-# %% [markdown] say=["Compare nested models by the drop in deviance, on the same rows.", "Wald replaces the profile by a parabola, and can miss a large effect.", "The AIC also compares models that are not nested.", "The share of deviance explained does not test the fit."] tags=["takeaways"]
+# %% [markdown] say=["Compare nested models by the drop in deviance, on the same rows.", "Wald replaces the profile by a parabola, and can miss a large effect.", "With few cases, use the profile of a Firth fit.", "The AIC also compares models that are not nested.", "The share of deviance explained does not test the fit."] tags=["takeaways"]
 # ## Take-aways
 #
 # - To test nested models, compare the drop in deviance with chi-squared, with one degree of freedom for each extra coefficient. The data need not be grouped, but both fits must use the same rows.
-# - Wald tests and intervals replace the profile by a parabola. When the two differ, report the profile, with caution.
+# - Wald tests and intervals replace the profile by a parabola. When the two differ, report the profile. With few cases, use the profile of a Firth fit.
 # - The AIC also compares models that are not nested. The share of deviance explained depends on the grouping, and does not test the fit.
 #
 # **New terms.** *Submodel, nested:* made from a larger model by restricting its coefficients. *Interaction:* a product term, which lets one effect depend on another covariate. *Main effect:* one part of an interaction, as a term by itself. *Likelihood-ratio test:* a test by the drop in deviance. *Analysis of deviance:* a table of such tests. *Wald test:* a test by estimate over standard error. *Offset:* a known part of the linear predictor. *Profile:* the rise in deviance when one coefficient is fixed and the rest are refitted. *AIC:* $-2\log L$ plus 2 for each coefficient.

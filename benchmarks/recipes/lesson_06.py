@@ -1,49 +1,69 @@
 """Lesson 6's recipes: the likelihood-ratio test, profile intervals, and the AIC.
 
-The data are ungrouped, with 60 or 400 rows and log-odds of -1.5 + x. The covariate
-x is normal, and a second one is noise. Each figure is from 2,000 simulated studies.
-A last check has 500 studies of two groups of 40, with risks of 25% and 3%.
+With few cases, the lesson recommends the profile of a Firth fit, and a simulated
+p-value for several coefficients at once (1,000 studies).
+
+The data are ungrouped, with log-odds of -1.5 + x. The covariate x is normal, and the
+others are noise. A last design has two groups of 40, with risks of 25% and 3% to 7%.
+Each figure is from 5,000 simulated studies.
 """
 
 import numpy as np
-import statsmodels.api as sm
+from many_fits import fit_many
 from scipy import special, stats
-from statsmodels.genmod.generalized_linear_model import GLMResults
 
 rng = np.random.default_rng(6)
-CUTOFF = stats.chi2.ppf(0.95, 1)
+CUTOFF, RUNS = stats.chi2.ppf(0.95, 1), 5000
 
 
-def fit(y: np.ndarray, X: np.ndarray, offset: np.ndarray | None = None) -> GLMResults:
-    return sm.GLM(y, X, family=sm.families.Binomial(), offset=offset).fit()
-
-
-def study(rows: int) -> dict[str, bool]:
-    X = sm.add_constant(rng.normal(size=(rows, 2)))
-    y = rng.binomial(1, special.expit(-1.5 + X[:, 1]))
-    small, large = fit(y, X[:, :2]), fit(y, X)
-    # The profile interval covers the true slope when the rise there is small enough.
-    rise = fit(y, X[:, [0, 2]], offset=X[:, 1]).deviance - large.deviance
-    z = (large.params[1] - 1) / large.bse[1]
+def statistics(X: np.ndarray, r: np.ndarray, n: int, j: int, b: float) -> dict:
+    """Three tests that coefficient j is b. An interval covers b if its test passes."""
+    plain, penalised = fit_many(X, r, n), fit_many(X, r, n, firth=True)
+    held = fit_many(X, r, n, hold=(j, b))
+    held_penalised = fit_many(X, r, n, hold=(j, b), firth=True)
     return {
-        "the likelihood-ratio test keeps the noise": (
-            small.deviance - large.deviance > CUTOFF
-        ),
-        "the Wald test keeps the noise": large.pvalues[2] < 0.05,
-        "the AIC keeps the noise": large.aic < small.aic,
-        "the profile interval covers": rise < CUTOFF,
-        "the Wald interval covers": z**2 < CUTOFF,
+        "Wald": (plain.beta[:, j] - b) ** 2 / plain.V[:, j, j],
+        "profile": held.deviance - plain.deviance,
+        "Firth's profile": held_penalised.deviance - penalised.deviance,
     }
 
 
-for rows in (60, 400):
-    studies = [study(rows) for _ in range(2000)]
-    for label in studies[0]:
-        print(f"{rows} rows: {label} in {np.mean([s[label] for s in studies]):.1%}")
+def report(label: str, tests: dict, *, rejects: bool) -> None:
+    shares = {name: np.mean((x > CUTOFF) == rejects) for name, x in tests.items()}
+    print(f"  {label}:", ", ".join(f"{name} {x:.1%}" for name, x in shares.items()))
 
-X = sm.add_constant(np.repeat([0.0, 1.0], 40))
-fits = [fit(rng.binomial(1, 0.25 - 0.22 * X[:, 1]), X) for _ in range(500)]
-by_drop = np.mean([f.null_deviance - f.deviance > CUTOFF for f in fits])
-by_wald = np.mean([f.pvalues[1] < 0.05 for f in fits])
-print(f"two groups: the likelihood-ratio test finds the effect in {by_drop:.1%}")
-print(f"two groups: the Wald test finds the effect in {by_wald:.1%}")
+
+for rows, covariates in [(60, 2), (60, 5), (230, 5), (400, 2)]:
+    X = rng.normal(size=(RUNS, rows, covariates + 1))
+    X[..., 0] = 1
+    y = rng.binomial(1, special.expit(-1.5 + X[..., 1]))
+    print(f"{rows} rows, {covariates} covariates, {y.sum(axis=1).mean():.0f} events")
+    report("coverage", statistics(X, y, 1, 1, 1.0), rejects=False)
+    noise = statistics(X, y, 1, 2, 0.0)
+    report("size", noise, rejects=True)
+    print(f"  the AIC keeps the noise in {np.mean(noise['profile'] > 2):.1%}")
+
+
+def drops(X: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The drop in deviance for all the noise, and the smaller model's probabilities."""
+    small = fit_many(X[..., :2], y)
+    return small.deviance - fit_many(X, y).deviance, small.p
+
+
+X = rng.normal(size=(1000, 60, 6))
+X[..., 0] = 1
+observed, fitted = drops(X, rng.binomial(1, special.expit(-1.5 + X[..., 1])))
+simulated = [
+    np.mean(drops(design, rng.binomial(1, p, (100, 60)))[0] >= drop)
+    for design, p, drop in zip(X, fitted, observed, strict=True)
+]
+print("60 rows, four noise covariates tested at once")
+print(f"  size by chi-squared {np.mean(stats.chi2.sf(observed, 4) < 0.05):.1%}")
+print(f"  size by simulation {np.mean(np.array(simulated) < 0.05):.1%}")
+
+X = np.array([[1.0, 0], [1, 1]])
+for risks in [(0.25, 0.03), (0.25, 0.05), (0.25, 0.07)]:
+    r, slope = rng.binomial(40, risks, (RUNS, 2)), np.diff(special.logit(risks))[0]
+    print(f"two groups of 40, risks {risks}")
+    report("coverage", statistics(X, r, 40, 1, slope), rejects=False)
+    report("power", statistics(X, r, 40, 1, 0.0), rejects=True)

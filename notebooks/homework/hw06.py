@@ -15,7 +15,7 @@ import statsmodels.api as sm
 import statsmodels.formula.api as smf
 from scipy import optimize, special, stats
 
-from course_lib import anova, goodness_of_fit, load, profile_ci, ungroup
+from course_lib import anova, firth, goodness_of_fit, load, profile_ci, ungroup
 from course_lib.figures import BLUE, GREY, ORANGE, use_style
 
 use_style()
@@ -374,10 +374,11 @@ key.question(
 # %% [markdown]
 # ### Question `lopsided`: Why the methods disagree
 #
-# For that model, plot the profile of the coefficient of `high` from −1 to 7, with the Wald parabola and the 95% cut-off. Find both p-values for a coefficient of zero. In three or four sentences, explain the shape from the counts, and say which result you would give the ecologist.
+# For that model, plot the profile of the coefficient of `high` from −1 to 7, with the Wald parabola and the 95% cut-off. Find both p-values for a coefficient of zero. In three or four sentences, explain the shape from the counts, and say which interval you would give the ecologist: Wald's, the ordinary profile or Firth's.
 
 # %% alt="The profile and the Wald parabola for the coefficient of a high perch share their lowest point. The profile climbs much faster on the left and much more slowly on the right, so it meets the cut-off further right on both sides." caption="The profile and its Wald approximation, for the sunny perches."
 ### BEGIN SOLUTION
+by_firth = np.exp(profile_ci(firth("r + I(n - r) ~ high", in_sun)).loc["high"])
 grid = np.linspace(-1, 7, 41)
 wald_z = (grid - sun_fit.params["high"]) / sun_fit.bse["high"]
 fig, ax = plt.subplots()
@@ -392,7 +393,7 @@ plt.show()
 
 # %% [markdown]
 # ### BEGIN SOLUTION
-# Wald gives $p = 0.021$<!--= sun_fit.pvalues["high"] --> and the likelihood ratio gives $p = 0.002$<!--= stats.chi2.sf(rise(*columns, 0), 1) -->, because at zero the profile is far above the parabola. With no preference we would expect 6<!--= 41 * (1 - in_sun["r"].sum() / in_sun["n"].sum()) --> *opalinus* among the 41<!--= in_sun.query("high == 1")["n"].sum() --> lizards on high perches, so seeing only one is strong evidence against small effects. But seeing one is quite possible even if the true rate is tiny, so the profile rises slowly on the right. I would report the profile interval, an odds ratio from 2.2 to 211<!--= odds_interval -->. The preference is clear, but these counts say little about its size.
+# Wald gives $p = 0.021$<!--= sun_fit.pvalues["high"] --> and the likelihood ratio gives $p = 0.002$<!--= stats.chi2.sf(rise(*columns, 0), 1) -->, because at zero the profile is far above the parabola. With no preference we would expect 6<!--= 41 * (1 - in_sun["r"].sum() / in_sun["n"].sum()) --> *opalinus* among the 41<!--= in_sun.query("high == 1")["n"].sum() --> lizards on high perches, so seeing only one is strong evidence against small effects. But seeing one is quite possible even if the true rate is tiny, so the profile rises slowly on the right. A profile follows that shape, but with a count of one I would report Firth's, an odds ratio from 1.8 to 74<!--= by_firth -->, and not the ordinary 2.2 to 211<!--= odds_interval -->. The preference is clear, but these counts say little about its size.
 # ### END SOLUTION
 
 # %%
@@ -402,7 +403,7 @@ key.written(
     rubric={
         "A labelled plot of the profile, the parabola and the cut-off": 1,
         "Both p-values, and explains their gap by the curves' heights at zero": 1,
-        "Links the long right side to the single opalinus, and prefers the profile": 1,
+        "Links the long right side to the single opalinus; reports Firth's profile": 1,
     },
 )
 ### END KEY

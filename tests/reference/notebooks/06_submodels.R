@@ -34,6 +34,26 @@ expect("intervals['profile']", profiled, rtol = 1e-4)
 expect("limits", profiled["Number", ], rtol = 1e-4)
 expect("both_intervals(parallel)['profile']", fine_confint(parallel), rtol = 1e-4)
 
+# Firth's profile limits, by a general optimiser on the penalised likelihood.
+X <- model.matrix(curved)
+cost <- function(beta) {
+  p <- c(plogis(X %*% beta))
+  -2 * sum(dbinom(kyphosis$y, 1, p, log = TRUE)) - c(determinant(crossprod(X, p * (1 - p) * X))$modulus)
+}
+penalised <- coef(glm(formula(curved), binomial, kyphosis, method = brglm2::brglmFit,
+                      type = "AS_mean", epsilon = 1e-12, maxit = 1000))
+se <- sqrt(diag(vcov(curved)))
+firth_limits <- function(j) {
+  control <- list(reltol = 1e-15, maxit = 20000, parscale = se[-j])
+  excess <- function(b) {
+    start <- (penalised + vcov(curved)[, j] / se[j]^2 * (b - penalised[j]))[-j]
+    held <- function(others) cost(append(others, b, after = j - 1))
+    optim(start, held, control = control)$value - cost(penalised) - qchisq(0.95, 1)
+  }
+  sapply(c(-3, 3), \(far) uniroot(excess, penalised[j] + c(0, far) * se[j], tol = 1e-12)$root)
+}
+expect("corrected", t(sapply(1:5, firth_limits)), rtol = 1e-5)
+
 by_age <- converged_glm(update(formula(curved), . ~ . + Age:Number), kyphosis)
 expect("by_age_test", anova(curved, by_age, test = "Chisq")[2, ])
 expect("per_vertebra", exp(coef(by_age)["Number"] + coef(by_age)["Age:Number"] * c(24, 120)))

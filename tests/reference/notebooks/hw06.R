@@ -34,6 +34,10 @@ expect("[rise(*columns, b) for b in (0, 5)]", c(rise(0), rise(5)))
 limit <- function(range) uniroot(\(b) rise(b) - qchisq(0.95, 1), range, tol = 1e-12)$root
 expect("odds_interval", exp(c(limit(c(0, 2.4)), limit(c(2.5, 8)))))
 
+# With two groups, Firth's penalty is the same as adding a half to each of the four counts.
+halves <- transform(aggregate(cbind(r, n) ~ high, sun, sum), r = r + 0.5, n = n + 1)
+expect("by_firth", exp(suppressWarnings(profile_limits(fit("high", halves), 0.95))["high", ]))
+
 birds <- na.omit(subset(course_data("penguins"), species != "Gentoo"))
 both <- converged_glm(species == "Chinstrap" ~ bill_depth_mm + sex, birds)
 expect("sex_drop", deviance(converged_glm(species == "Chinstrap" ~ bill_depth_mm, birds)) - deviance(both))
