@@ -3,15 +3,16 @@
 #
 # *Find a standard error for anything that is computed from the coefficients.*
 #
-# A model's summary gives a standard error for each coefficient, but people rarely ask for a coefficient. A farmer wants the dose that kills half of lesson 5's moths. The builder of a speech recogniser wants the probability that a sound is "heed". Both are computed from several coefficients, and neither comes with a standard error.
+# A model's summary gives a standard error for each coefficient, but people rarely ask for a coefficient. A farmer wants the dose that kills half of lesson 5's moths. The builder of a speech recogniser wants the probability that a sound is "heed". Neither comes with a standard error.
 #
-# One idea gives us these standard errors: over a short range, a smooth function is almost a straight line. We try it first on a single number, then on the curve of a binary model, and last on one of the vowels.
+# One idea gives us these standard errors: over a short range, a smooth function is almost a straight line.
 
 # %% [markdown] tags=["objectives"]
 # **By the end you can**
 #
 # - find the standard error of any smooth function of the parameters;
 # - compute a gradient numerically, with a sensible step;
+# - give an LD50 an interval that holds even if the slope is weak;
 # - draw a confidence band for a probability, on the scale that suits it.
 #
 # **You need:** partial derivatives, the LD50 ([lesson 5](05_budworm.ipynb)) and, for the second half, the multinomial model ([lesson 8](08_multinomial.ipynb)).
@@ -91,18 +92,16 @@ ld50.round(5)
 
 
 # %% [markdown]
-# The standard errors are 0.15663 and 0.15925<!--= ld50["se"] -->. We added and subtracted 1.96 standard errors on the log scale, and then turned the two ends back into doses. With 95% confidence, the LD50 is between 3.4 and 6.4<!--= ld50.iloc[0, 2:] --> µg for males, and between 7.0 and 13.1<!--= ld50.iloc[1, 2:] --> µg for females. Remember this rule: *build the interval on a convenient scale, then transform its ends.*
-#
-# The LD50 divides by $\beta_2$, so it is far from straight when $\beta_2$ is near zero. Use its interval only when the slope is several standard errors from zero, as it is here.<!--= moths.tvalues.iloc[2] > 5 -->
+# The standard errors are 0.15663 and 0.15925<!--= ld50["se"] -->. With 95% confidence, the LD50 is between 3.4 and 6.4<!--= ld50.iloc[0, 2:] --> µg for males, and between 7.0 and 13.1<!--= ld50.iloc[1, 2:] --> µg for females. The rule is: *build the interval on a convenient scale, then transform its ends.*
 
 # %% [markdown] say=["Change one parameter, $\\theta_j$, by a step $\\delta$. Keep the others fixed.", "Make $\\delta$ a small fraction of that parameter's standard error."] slide="A computer can measure a slope over a small step"
 # ## Letting the computer differentiate
 #
-# Three derivatives were easy. The vowel model has thirty, and we might not notice a mistake in one of them. But a derivative is only a rate of change, so we can measure it. Change one parameter by a small step $\delta$, keep the others fixed, and see how far $g$ moves. This is a **finite difference**. A step in both directions gives the **central difference**,
+# Three derivatives were easy, but the vowel model has thirty. A derivative is only a rate of change, so we can measure it. Change one parameter by a small step $\delta$, keep the others fixed, and see how far $g$ moves. This is a **finite difference**. A step in both directions gives the **central difference**,
 #
 # $$\frac{\partial g}{\partial \theta_j} \approx \frac{g(\theta_j + \delta) - g(\theta_j - \delta)}{2\delta} .$$
 #
-# No single $\delta$ suits every parameter. A step that is tiny for an intercept may be huge for the coefficient of age squared. A fraction of the estimate does not work either, since an estimate may be zero. The standard error has the right units and is never zero, so our step is a fixed fraction of it.
+# No single $\delta$ suits every parameter. The standard error has the right units and is never zero, so our step is a fixed fraction of it.
 
 # %%
 def gradient(g, theta, V, step=1e-4):
@@ -118,7 +117,7 @@ measured = gradient(log_ld50, moth_theta, moth_V)
 print("Agrees with calculus:", np.allclose(measured, exact))
 
 # %% [markdown]
-# Over $10^{-4}$ standard errors, $g$ is almost straight, and rounding error is still very small. An optional section below tries other steps.
+# Over $10^{-4}$ standard errors, $g$ is almost straight. A much smaller step is worse: we would subtract two almost equal numbers, and be left with rounding error.
 #
 # `delta_method` does all of this. Give it a function, the estimates and their covariance. Its interval is on the scale of the function, here the log dose.
 
@@ -128,7 +127,7 @@ delta_method(log_ld50, moth_theta, moth_V).round(5)
 # %% [markdown] say=["For covariates $\\mathbf{x}$, the log-odds are $\\eta = \\mathbf{x}^\\top\\beta$, with gradient $\\mathbf{x}$.", "Add and subtract 1.96 standard errors.", "Turn both ends into probabilities."] slide="For a curve, make an interval at every dose"
 # ## A band for a binary model
 #
-# A curve is many numbers, and the method works for each of them. What is the probability that a male moth is killed, at every dose? We start from the log-odds, $\eta = \mathbf{x}^\top\beta$. They are exactly linear in the parameters, so their gradient is just $\mathbf{x}$, the row of covariates. We add and subtract 1.96 standard errors. Then we follow our rule: the logistic function turns both ends into probabilities.
+# A curve is many numbers, and the method works for each of them. What is the probability that a male moth is killed, at every dose? We start from the log-odds, $\eta = \mathbf{x}^\top\beta$. They are exactly linear in the parameters, so their gradient is just $\mathbf{x}$, the row of covariates. We add and subtract 1.96 standard errors, and turn both ends into probabilities.
 
 # %%
 doses = 2 ** np.linspace(-1, 6, 57)
@@ -154,7 +153,7 @@ plt.show()
 # %% [markdown]
 # Together, the intervals make a **pointwise confidence band**. The 95% applies to each dose separately, and not to the whole curve at once. It also applies only to the true probability. The share killed in a batch of 20<!-- given --> has random variation of its own, and may lie outside the band.
 #
-# For a `glm` fit, statsmodels does all this in `get_prediction`. Give it a table of covariates, as you would `predict`. The course's `delta_band` gives the same band, and also works for some fits that `get_prediction` cannot handle.
+# For a `glm` fit, statsmodels does all this in `get_prediction`. The course's `delta_band` gives the same band.
 
 # %% say="`mean` is the fitted probability. At 1 \u00b5g its interval is not symmetric." show="output 2" slide="For a `glm` fit, `get_prediction` does it all"
 predicted = moths.get_prediction(males).summary_frame().set_index(males.index)
@@ -164,13 +163,48 @@ moth_band = delta_band(moths, males)[["lower", "upper"]]
 print("Same as delta_band:    ", np.allclose(moth_band.T, moth_limits, atol=1e-4))
 predicted.loc[[1, 4, 32]].rename_axis("dose").round(3)
 
+
 # %% [markdown]
-# `mean` is the fitted probability, and `mean_se` is its standard error by the delta method. The limits are *not* `mean` ± 1.96 `mean_se`. At 1 µg the estimate is 0.085, and the interval is from 0.042 to 0.166<!--= predicted.loc[1, ["mean", "mean_ci_lower", "mean_ci_upper"]] -->, so it reaches further up than down. The vowels will show why that shape is better. (Later, [lesson 18](18_effects.ipynb) will compare two probabilities.)
+# `mean` is the fitted probability, and `mean_se` is its standard error by the delta method. The limits are *not* `mean` ± 1.96 `mean_se`. At 1 µg the estimate is 0.085, and the interval is from 0.042 to 0.166<!--= predicted.loc[1, ["mean", "mean_ci_lower", "mean_ci_upper"]] -->, so it reaches further up than down.
+
+# %% [markdown] say=["The log LD50 is a ratio, $u/v$, and the slope $v$ may be near zero.", "So test each value $g$ without dividing, and keep those that pass."] slide="For a ratio, use Fieller's interval"
+# ## An LD50 with a weak slope
+#
+# The log LD50 is a ratio $u/v$, where $v$ is the slope. If $v$ could be near zero, the ratio is far from straight, and the delta interval misses too often. We can avoid the division. If the true ratio is $g$, then $u - gv$ is zero. That is linear in the coefficients, so we can test it. **Fieller's interval** contains every $g$ that passes:
+#
+# $$(\hat u - g \hat v)^2 \le 1.96^2\ \text{Var}(\hat u - g \hat v) .$$
+#
+# For an LD50, these are the doses at which the band contains one half. Both sides are quadratic in $g$, so the limits are the roots of a quadratic. We compare the methods for the males, and for a smaller experiment with only three batches of females.
+
+# %% say="With a weak slope, the data put no limits on the LD50." show="digits 1" slide="The delta interval can claim too much"
+def fieller(u, v, fit):
+    """95% limits for (u @ fit.params) / (v @ fit.params)."""
+    Q = np.outer(fit.params, fit.params) - 1.96**2 * fit.cov_params().to_numpy()
+    if v @ Q @ v <= 0:  # the denominator is within 1.96 standard errors of zero
+        return np.array([-np.inf, np.inf])
+    return np.sort(np.roots([v @ Q @ v, -2 * (u @ Q @ v), u @ Q @ u]))
+
+
+few = load("budworm").query("sex == 1 and 4 <= dose <= 16")
+weak = smf.glm("r + I(n - r) ~ np.log(dose)", few, family=sm.families.Binomial()).fit()
+by_delta = delta_method(
+    lambda t: -t.iloc[0] / t.iloc[1], weak.params, weak.cov_params()
+)
+ld50_limits = {
+    "males, delta": ld50.iloc[0, 2:].to_numpy(),
+    "males, Fieller": np.exp(fieller([-1, 0, 0], [0, 0, 1], moths)),
+    "three batches, delta": np.exp(by_delta.loc[0, ["lower", "upper"]].to_numpy()),
+    "three batches, Fieller": np.exp(fieller([-1, 0], [0, 1], weak)),
+}
+pd.DataFrame(ld50_limits, ["lower (µg)", "upper (µg)"]).T.round(2)
+
+# %% [markdown]
+# For the males the slope is strong, and the methods agree. In the three batches it is only 1.9<!--= weak.tvalues.iloc[1] --> standard errors from zero, so Fieller's interval is *unbounded*. The curve could be almost flat, and then it could reach one half at a tiny dose or a huge one. The delta interval hides this. Report that the experiment does not determine the LD50, and test a wider range of doses. **For a ratio of coefficients, use Fieller's interval.**
 
 # %% [markdown] say=["The vowel model has 30<!--= len(theta) --> parameters, and `mnlogit` gives no intervals.", "Its covariates, $c_1$ and $c_2$, are the axes of lesson 7's map of sounds.", "We take a **slice**: fix $c_2$ at a low value, and let $c_1$ vary."] slide="How sure is the probability of \"heed\"?"
 # ## A slice through the vowels
 #
-# An `mnlogit` fit gives no such intervals, so we must compute them. We refit lesson 8's model, and study $p_1$, the probability of "heed". It depends on both axes of the map, and a surface with error bars is hard to draw. So we follow one line across the map, which we call a **slice**. We fix $c_2$ at its 5th percentile, where the "heed" frames are, and let $c_1$ take 200 values. Our tables use four spots on the slice.
+# An `mnlogit` fit gives no such intervals, so we must compute them. We refit lesson 8's model, and study $p_1$, the probability of "heed". A surface with error bars is hard to draw, so we follow one line across the map, which we call a **slice**. We fix $c_2$ at its 5th percentile, where the "heed" frames are, and let $c_1$ take 200 values. Our tables use four spots on the slice.
 
 # %%
 train = load("vowel").query("split == 'train'").copy()
@@ -228,7 +262,7 @@ plt.show()
 #
 # ## A band on the probability scale
 #
-# Each point of the curve is a function of $\theta$, so each has a gradient and a standard error. We use the same code as for the moths.
+# Each point of the curve is a function of $\theta$, so each has a gradient and a standard error.
 
 # %% answer="It starts at \u22120.052<!--= table['estimate'][1] - 1.96 * table['se'][1] -->. The usual fix is to clip it at zero." say="The estimated probability is $\\hat p$. What is wrong with $\\hat p \\pm 1.96\\,\\text{SE}$ at $c_1 = 1$?" show="digits 3" slide="Each point of the curve gets a standard error"
 def heed_se(points):
@@ -240,7 +274,7 @@ table["se"] = heed_se(spots)
 table.round(6)
 
 # %% [markdown]
-# Of the three spots on the flat part, the middle one has the smallest standard error, because it has frames on both sides.<!--= table["se"].iloc[:3].idxmin() == -2 --> The simplest band is $\hat p \pm 1.96\,\text{SE}$ at all 200 points.
+# The simplest band is $\hat p \pm 1.96\,\text{SE}$ at all 200 points.
 #
 # But at $c_1 = 1$ this interval starts at −0.052<!--= table["estimate"][1] - 1.96 * table["se"][1] -->. The usual fix is to **clip** the band: a limit below 0 becomes 0, and a limit above 1 becomes 1.
 
@@ -273,7 +307,7 @@ left.set(ylabel="Probability of heed", ylim=(-0.1, 1))
 plt.show()
 
 # %% [markdown]
-# On the flat part the bands are similar. They differ where the probability is small. `delta_band` builds either band from the exact gradient, so it can check our work. Give it the `mnlogit` fit, and a class as its `outcome`.
+# The bands differ where the probability is small. `delta_band` builds either band from the exact gradient, so it can check our work. Give it the `mnlogit` fit, and a class as its `outcome`.
 
 # %%
 bands = {}
@@ -311,7 +345,7 @@ plt.show()
 #
 # The covariance is ordered class by class. But `params.to_numpy().ravel()` reads the table along its rows, **term by term**: ten intercepts, then ten slopes, then ten more. In R, `as.vector(coef(fit))` does the same. If your function reads the vector in that order too, the estimate is right, and no error message appears. But almost every derivative is multiplied by the variance of a different parameter.
 #
-# Look at the labels of `fit.cov_params()`, and check the result by a method that does not use $\mathbf{V}$. One such method is the *bootstrap*, which [lesson 10](10_bootstrap.ipynb) will explain. It refits the model to many samples drawn from our own rows, and measures how much the curve moves.
+# Look at the labels of `fit.cov_params()`, and check the result by a method that does not use $\mathbf{V}$. One such method is the *bootstrap*, which [lesson 10](10_bootstrap.ipynb) will explain.
 
 # %% say="At $c_1 = 1$ it looks fine, so a check at one point is not enough." show="digits 2" slide="The wrong order gives impossible standard errors"
 by_term = fit.params.to_numpy().ravel()
@@ -321,10 +355,11 @@ table["se, wrong order"] = delta_method(
 table["se, bootstrap"] = bootstrap_band(fit, spots, outcome=1, rng=10).table["se"]
 table.round(4)
 
+
 # %% [markdown]
 # At $c_1 = -2$ the wrong order gives 0.4084<!--= table["se, wrong order"][-2] -->, which is 6<!--= table["se, wrong order"][-2] / table["se"][-2] --> times too large. At $c_1 = -4$ it gives 0.5826<!--= table["se, wrong order"][-4] -->. That is impossible: a quantity between 0 and 1 cannot have a standard deviation above one half. At $c_1 = 1$ it looks fine, so a check at one point is not enough.
 #
-# On the flat part, the bootstrap is much closer to the right order. It does not agree exactly, and lesson 10 will show why.
+# On the flat part, the bootstrap is much closer to the right order.
 #
 # ## Try it
 
@@ -333,7 +368,7 @@ table.round(4)
 #
 # <details><summary>Answer</summary>
 #
-# The slope $2\hat\theta$ is zero, so the method gives zero, although $\theta$ could easily be 1 or 2. The straight line that touches $g$ at zero is flat, and is a bad approximation one standard error away. The tail of our curve has a milder form of this problem: it is nearly flat, but very close to the steep part.
+# The slope $2\hat\theta$ is zero, so the method gives zero, although $\theta$ could easily be 1 or 2. The straight line that touches $g$ at zero is flat, and is a bad approximation one standard error away.
 #
 # </details>
 
@@ -347,10 +382,10 @@ table.round(4)
 # ```python
 # log_ratio = delta_method(lambda t: -t[1] / t[2], moth_theta, moth_V)
 # ratio = np.exp(log_ratio.loc[0, ["estimate", "lower", "upper"]])
-# print(ratio.round(2))
+# print(ratio.round(2), np.exp(fieller([0, -1, 0], [0, 0, 1], moths)).round(2))
 # ```
 #
-# A female needs 2.05 times the dose, with an interval from 1.32 to 3.18<!--= ratio -->. The correlation is small here,<!--= abs(log_ratio["se"][0] / np.hypot(*ld50["se"]) - 1) < 0.02 --> but we could not have known that from the table.
+# A female needs 2.05 times the dose, with an interval from 1.32 to 3.18<!--= ratio -->. Fieller's is almost the same, 1.32 to 3.26<!--= np.exp(fieller([0, -1, 0], [0, 0, 1], moths)) -->, because the slope is strong.
 #
 # </details>
 
@@ -376,17 +411,19 @@ table.round(4)
 # print(crossing.round(2))
 # ```
 #
-# The curve crosses one half at 0.51, with a standard error of 0.19<!--= crossing.loc[0, ["estimate", "se"]] -->. So if the model is right, we know well where the steep part is, although the band is widest there. When a steep curve moves a little sideways, its height changes a lot.
+# The curve crosses one half at 0.51, with a standard error of 0.19<!--= crossing.loc[0, ["estimate", "se"]] -->. So if the model is right, we know well where the steep part is, although the band is widest there.
 #
 # </details>
 
-# %% [markdown] say="This is the band for the moths. The lesson has the vowels too." show="code; rows 1-3" slide="The same analysis in R"
+# %% [markdown] say="The band and the LD50 for the moths. The lesson has the vowels too." show="code; rows 1-5" slide="The same analysis in R"
 # ## The same analysis in R
 #
 # ```r
 # moths <- glm(cbind(r, n - r) ~ sex + log(dose), binomial, read.csv("data/budworm.csv"))
 # males <- predict(moths, data.frame(sex = 0, dose = c(1, 4, 32)), se.fit = TRUE)
 # plogis(males$fit + outer(males$se.fit, c(-1.96, 1.96)))
+# Q <- tcrossprod(coef(moths)) - 1.96^2 * vcov(moths)  # Fieller, for males
+# if (Q[3, 3] > 0) exp(Re(polyroot(c(Q[1, 1], 2 * Q[1, 3], Q[3, 3])))) else c(0, Inf)
 #
 # train <- subset(read.csv("data/vowel.csv"), split == "train")
 # z <- predict(MASS::lda(train[paste0("x", 1:10)], train$y))$x[, 1:2]
@@ -400,27 +437,6 @@ table.round(4)
 # G <- attr(p, "gradient")
 # cbind(p, se = sqrt(rowSums(G %*% vcov(fit) * G)))
 # ```
-
-# %% [markdown]
-# ## How small a step? (optional)
-#
-# In calculus, a smaller step is always better. Is that true in a computer? We know the exact gradient of the log LD50, so we can find out.
-
-# %% alt="The error of the numerical gradient against the step, both on log scales. It forms a V: an uneven line falls to a minimum near the dotted line, and a smooth line rises from there." caption="The largest error in the gradient of the log LD50. The dotted line is the step that we use." say="Over a large step, $g$ is curved. A tiny step leaves only rounding error." slide="Optional: a step can be too small"
-steps = np.logspace(-14, 0, 57)
-misses = [abs(gradient(log_ld50, moth_theta, moth_V, s) - exact).max() for s in steps]
-
-fig, ax = plt.subplots()
-ax.loglog(steps, misses, ".-")
-ax.axvline(1e-4, color=GREY, ls=":")
-ax.text(1e-11, 1e-2, "rounding")
-ax.text(2e-4, 1e-2, "curvature")
-ax.set(xlabel="Step (standard errors)", ylabel="Error in the gradient")
-plt.show()
-
-
-# %% [markdown]
-# There are two sources of error. Over a large step, $g$ is curved. That error becomes 100 times smaller when the step becomes 10 times smaller. With a tiny step, we subtract two numbers that are almost equal. The computer keeps only about 16<!-- given --> digits of each, so the difference is mostly rounding error. Our default of $10^{-4}$ is near the best step, and its error is below one in a billion.<!--= np.abs(measured - exact).max() < 1e-9 -->
 
 # %% [markdown]
 # ## Other slices (optional)
@@ -449,15 +465,16 @@ explore(
 # %% [markdown]
 # Try "who'd" at $c_2 = -6$. The model is confident about the bottom right corner, where it has never seen a frame.<!--= delta_band(fit, {"c1": 4, "c2": -6}, 10)["lower"] > 0.95 --> The band assumes that the log-odds stay straight, even far from the data.
 
-# %% [markdown] say=["$\\text{SE} \\approx \\sqrt{\\nabla g^\\top \\mathbf{V}\\, \\nabla g}$, with both in the same order.", "A central difference gives the gradient.", "Build an interval where the function is straightest, then transform its ends.", "A band assumes that the model is right, so test the model."] tags=["takeaways"]
+# %% [markdown] say=["$\\text{SE} \\approx \\sqrt{\\nabla g^\\top \\mathbf{V}\\, \\nabla g}$, with both in the same order.", "A central difference gives the gradient.", "For a ratio such as an LD50, use Fieller's interval.", "Build an interval where the function is straightest, then transform its ends.", "A band assumes that the model is right, so test the model."] tags=["takeaways"]
 # ## Take-aways
 #
 # - The standard error of $g(\hat\theta)$ is about $\sqrt{\nabla g^\top \mathbf{V}\, \nabla g}$. The gradient and the covariance must be in the same order.
-# - A central difference over a small fraction of a standard error gives the gradient. A step can be too small.
+# - A central difference over a small fraction of a standard error gives the gradient.
+# - For a ratio of coefficients, such as a log LD50, use Fieller's interval. If it is unbounded, the data do not determine the ratio.
 # - Build an interval on the scale where the function is most nearly straight, then transform its ends. For a binary model that is the logit, and `get_prediction` does it.
 # - A band assumes that the model is right, so test the model too.
 #
-# **New terms.** *Gradient:* the vector of partial derivatives. *Delta method:* a standard error from a straight-line approximation. *Finite difference:* a slope measured over a small step. *Slice:* a line along which one covariate varies and the rest are held fixed. *Pointwise band:* a separate confidence interval at each point of a curve.
+# **New terms.** *Gradient:* the vector of partial derivatives. *Delta method:* a standard error from a straight-line approximation. *Finite difference:* a slope measured over a small step. *Fieller's interval:* the values of a ratio that a test does not reject. *Slice:* a line along which one covariate varies and the rest are held fixed. *Pointwise band:* a separate confidence interval at each point of a curve.
 
 # %% [markdown] tags=["reading"]
 # ## Further reading

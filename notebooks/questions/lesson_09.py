@@ -296,7 +296,29 @@ def read_a_pointwise_band(rng):
     )
 
 
-@question(lesson=9, minutes=3)
+#: A range for the slope over its standard error, Fieller's interval there, and why.
+FIELLER = [
+    (
+        (0.8, 1.6),
+        "It is unbounded, unlike the delta interval.",
+        "That is below 1.96, so the curve could be flat. Report that these data do not "
+        "determine the LD50.",
+    ),
+    (
+        (2.1, 2.3),
+        "It is finite, but much wider than the delta interval.",
+        "That is only just above 1.96, so the ratio is far from straight. Report "
+        "Fieller's limits.",
+    ),
+    (
+        (8, 12),
+        "It is finite, and almost equal to the delta interval.",
+        "With so strong a slope the ratio is nearly straight, and the methods agree.",
+    ),
+]
+
+
+@question(lesson=9, minutes=4)
 def flaw_in_an_ld50_interval(rng):
     pests, poison, _ = pick(rng, POISONS)
     flaw, slope = int(rng.integers(5)), between(rng, 0.8, 1.6, 2)
@@ -313,7 +335,7 @@ def flaw_in_an_ld50_interval(rng):
         "exponential of each end."
     )
     faults = [
-        "The slope is too uncertain for $g$ to be nearly straight.",
+        "The slope is too uncertain for the delta method.",
         "The model does not have the right form for the dose.",
         "The derivatives are matched with the wrong variances.",
         "The covariances between the estimates are left out.",
@@ -341,6 +363,18 @@ def flaw_in_an_ld50_interval(rng):
         offered=5,
         points=2,
         solution=f"{evidence[flaw]} {faults[flaw]}",
+    )
+    (low, high), shape, why = pick(rng, FIELLER)
+    other = between(rng, 0.5, 1.5, 2)
+    other_se = round(other / rng.uniform(low, high), 3)
+    reason = f"The slope is {num(other / other_se, 1)} standard errors from zero. {why}"
+    yield choice(
+        f"""In another experiment the slope is {num(other)}, with an SE of
+        {num(other_se, 3)}. What is Fieller's 95% interval for its log LD50 like?""",
+        shape,
+        [(text, reason) for _, text, _ in FIELLER if text != shape],
+        points=1,
+        solution=reason,
     )
 
 

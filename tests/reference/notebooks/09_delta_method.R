@@ -15,6 +15,20 @@ expect("moth_limits.T", limits, rtol = 1e-4)
 expect("moth_band", limits, rtol = 1e-4)
 expect("predicted[['mean_ci_lower', 'mean_ci_upper']]", limits, rtol = 1e-4)
 
+# Fieller's limits by a search: the log doses at which the band reaches one half.
+z <- function(log_dose) {
+  at <- predict(moths, data.frame(sex = 0, dose = exp(log_dose)), se.fit = TRUE)
+  at$fit / at$se.fit
+}
+ends <- sapply(c(-1.96, 1.96), \(side) uniroot(\(x) z(x) - side, c(0, 3), tol = 1e-12)$root)
+expect("ld50_limits['males, Fieller']", exp(ends), rtol = 1e-4)
+few <- subset(course_data("budworm"), sex == 1 & dose >= 4 & dose <= 16)
+weak <- converged_glm(cbind(r, n - r) ~ log(dose), few)
+expect("weak.tvalues.iloc[1]", coef(summary(weak))[2, 3], rtol = 1e-4)
+dose <- MASS::dose.p(weak)
+expect("ld50_limits['three batches, delta']", exp(c(dose) + qnorm(c(0.025, 0.975)) * c(attr(dose, "SE"))), rtol = 1e-4)
+expect("np.isinf(ld50_limits['three batches, Fieller'][1])", coef(summary(weak))[2, 4] > 0.05)
+
 source("tests/reference/shared/vowel_model.R", local = TRUE)
 
 low <- quantile(train$c2, 0.05)
