@@ -12,7 +12,7 @@
 #
 # - compute a risk difference, a risk ratio and an odds ratio, each with an interval;
 # - say which of them a study can estimate, from the way it was sampled;
-# - test a table by Pearson's and Fisher's methods.
+# - test a table by Pearson's and Fisher's methods, and give intervals for small counts.
 #
 # **You need:** odds ratios ([lesson 1](01_logit_model.ipynb)), grouped data ([lesson 2](02_grouped_data.ipynb)) and chi-squared tests ([lesson 4](04_deviance.ipynb)).
 #
@@ -129,7 +129,7 @@ report[["lower", "upper"]] = limits
 report.round(3)
 
 # %% [markdown]
-# The gap is between 11 and 17<!--= 100 * limits[0] --> percentage points, with 95% confidence. These are Wald intervals: an estimate plus or minus 1.96 standard errors. If any count is below about five, they are only rough.
+# The gap is between 11 and 17<!--= 100 * limits[0] --> percentage points, with 95% confidence. These are Wald intervals: an estimate plus or minus 1.96 standard errors. They need large counts, and we shall meet others for small ones.
 #
 # statsmodels has a class for the two ratios. Give it the counts without labels. The trap below explains why.
 
@@ -267,7 +267,27 @@ print(
 #
 # "Exact" means that the probabilities are not approximated. It does not mean that a true hypothesis is rejected exactly 5% of the time. With few possible tables, the rate is often far below 5%, as exercise 3 shows.
 #
-# None of these tests says *why* the shares differ. Our first table mixes six departments, so it cannot show that any department treated women differently from men.
+# Small counts also need other intervals. Imagine that 0 of 15 treated patients fall ill, and 15 of 150 others. Wald gives the first share a variance of zero, as if we knew that risk exactly. If any count is below five:
+#
+# - For the risk difference, add 1 to each of the four counts, and then use Wald's formula. This is the **Agresti-Caffo interval**. It is good for large counts too.
+# - For the odds ratio, use the **exact interval**, which extends Fisher's test to ratios other than 1.
+# - Leave out the risk ratio's interval, and report these two.
+
+# %% say="0 of 15 against 15 of 150. Only Wald claims a clear difference." show="digits 2" slide="Small counts need other intervals"
+sparse = {
+    method: sm.stats.confint_proportions_2indep(0, 15, 15, 150, method=method)
+    for method in ["wald", "agresti-caffo"]
+}
+sparse["exact"] = stats.contingency.odds_ratio(
+    [[0, 15], [15, 135]]
+).confidence_interval()
+names = ["difference, Wald", "difference, Agresti-Caffo", "odds ratio, exact"]
+pd.DataFrame(sparse, ["lower", "upper"]).T.set_axis(names).round(3)
+
+# %% [markdown]
+# Wald claims that the treatment lowers the risk by at least 5<!--= -100 * sparse["wald"][1] --> percentage points. But with a risk of one in ten, 21%<!--= 0.9**15 --> of such groups would have no illness. The other two intervals rightly include "no difference".<!--= sparse["agresti-caffo"][1] > 0 and sparse["exact"][1] > 1 -->
+#
+# None of these methods says *why* the shares differ. Our first table mixes six departments, so it cannot show that any department treated women differently from men.
 
 # %% [markdown] say=["Given a DataFrame, `Table2x2` puts *all* the labels on both sides.", "Order the rows and columns yourself, and pass `.to_numpy()`."] tags=["trap"]
 # ### Trap: `Table2x2` misreads labels
@@ -387,7 +407,8 @@ plt.show()
 # male <- c(1, 0)
 # fit <- glm(unclass(counts) ~ male, binomial)
 # exp(cbind(coef(fit), confint.default(fit)))
-# fisher.test(xtabs(Freq ~ Gender + Admit, admissions, Dept == "B"))
+# fisher.test(xtabs(Freq ~ Gender + Admit, admissions, Dept == "B"))  # and interval
+# prop.test(c(0, 15) + 1, c(15, 150) + 2, correct = FALSE)$conf.int  # Agresti-Caffo
 # choices <- xtabs(Freq ~ Dept + Gender, admissions)
 # chisq.test(choices)$stdres
 # mosaicplot(choices)
@@ -397,11 +418,12 @@ plt.show()
 # ## Take-aways
 #
 # - Give both risks, and then a difference or a ratio with its interval. Say which ratio it is.
+# - If a count is below five, use the Agresti-Caffo interval for the difference, and the exact interval for the odds ratio.
 # - Ask how the people were sampled. If it was by outcome, only the odds ratio applies to the population.
 # - A logit model with one binary covariate gives the table's odds ratio.
 # - A test gives evidence of an association. It does not say why there is one.
 #
-# **New terms.** *Contingency table:* counts by two or more variables. *Mosaic plot:* a picture of one. *Risk difference:* one probability minus another. *Exposure:* the variable that defines the groups. *Cross-sectional study, cohort study, case-control study:* one that samples by neither variable, by exposure, or by outcome. *Expected count:* a cell's mean count under independence. *Pearson's test:* a comparison of observed and expected counts. *Fisher's exact test:* a test that uses all tables with the same totals. From the optional section, *standardised residual:* observed minus expected count, in standard errors.
+# **New terms.** *Contingency table:* counts by two or more variables. *Mosaic plot:* a picture of one. *Risk difference:* one probability minus another. *Exposure:* the variable that defines the groups. *Cross-sectional study, cohort study, case-control study:* one that samples by neither variable, by exposure, or by outcome. *Expected count:* a cell's mean count under independence. *Pearson's test:* a comparison of observed and expected counts. *Fisher's exact test:* a test that uses all tables with the same totals. *Agresti-Caffo interval:* Wald's interval for a difference, after adding 1 to each count. From the optional section, *standardised residual:* observed minus expected count, in standard errors.
 
 # %% [markdown] tags=["reading"]
 # ## Further reading

@@ -379,7 +379,7 @@ key.question(
 #
 # ### BEGIN SOLUTION
 # 1. It is not true, but the table does not say it. The share of 51%<!--= merged[0, 0] / merged[0].sum() --> comes from choosing one control for each case. The design gives an odds ratio, but no risk. Lung cancer is rare, so the odds ratio is close to the risk ratio.
-# 2. The variance of the log odds ratio is the sum of the four counts' reciprocals, and only 2<!--= merged[1, 0] --> of the cases were non-smokers. That one cell supplies 93%<!--= 1 / merged[1, 0] / (1 / merged).sum() --> of the variance. It also makes the Wald interval rough, but the association is clear.
+# 2. The variance of the log odds ratio is the sum of the four counts' reciprocals, and only 2<!--= merged[1, 0] --> of the cases were non-smokers. That one cell supplies 93%<!--= 1 / merged[1, 0] / (1 / merged).sum() --> of the variance. With so small a count I would report the exact interval, 3.5 to 122<!--= stats.contingency.odds_ratio(merged).confidence_interval() -->, but the association is clear.
 # 3. The critic is right to worry, because the choice of controls must not depend on smoking. But the direction is wrong. If the controls smoked more than men in general, they were too similar to the cases, and the estimate is too *small*.
 # ### END SOLUTION
 

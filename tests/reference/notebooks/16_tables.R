@@ -22,6 +22,12 @@ expect("x2, plain.statistic", rep(pearson$statistic, 2))
 expect("corrected.statistic", chisq.test(counts)$statistic)
 expect("fisher_p", fisher.test(UCBAdmissions[, , "B"])$p.value)
 
+difference <- function(r, n) suppressWarnings(prop.test(r, n, correct = FALSE))$conf.int
+expect("sparse['wald']", difference(c(0, 15), c(15, 150)))
+expect("sparse['agresti-caffo']", difference(c(0, 15) + 1, c(15, 150) + 2))
+# fisher.test() finds its limits by uniroot(), with a tolerance of about 1e-4 in 1 / ratio.
+expect("sparse['exact']", fisher.test(rbind(c(0, 15), c(15, 135)))$conf.int, rtol = 1e-3)
+
 choices <- chisq.test(t(margin.table(UCBAdmissions, 2:3))[, c("Female", "Male")])
 expect("choice_test.statistic, choice_test.dof", c(choices$statistic, choices$parameter))
 expect("residuals", unclass(choices$stdres))

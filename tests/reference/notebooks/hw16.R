@@ -19,3 +19,12 @@ level <- factor(1:6)
 any_smoking <- converged_glm(counts ~ I(level != 1), NULL)
 expect("smokers", exp(c(coef(any_smoking)[2], confint.default(any_smoking)[2, ])))
 expect("gradient", exp(coef(converged_glm(counts ~ level, NULL))[-1]))
+# The exact limits put 2.5% in a tail. fisher.test() solves that too roughly for a large ratio.
+merged <- rbind(colSums(counts[-1, ]), counts[1, ])
+k <- 0:sum(merged[2, ])
+tail <- function(log_ratio, side) {
+  w <- dhyper(k, sum(merged[, 1]), sum(merged[, 2]), sum(merged[2, ])) * exp(-k * log_ratio)
+  sum(w[side * k <= side * merged[2, 1]]) / sum(w) - 0.025
+}
+ends <- sapply(c(1, -1), \(side) uniroot(tail, c(0, 8), side = side, tol = 1e-12)$root)
+expect("stats.contingency.odds_ratio(merged).confidence_interval()", exp(ends))
