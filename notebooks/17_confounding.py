@@ -25,6 +25,7 @@ import numpy as np
 import pandas as pd
 import statsmodels.api as sm
 import statsmodels.formula.api as smf
+from scipy import stats
 from scipy.special import expit, logit
 
 from course_lib import goodness_of_fit, group, load, odds_ratios
@@ -109,7 +110,7 @@ print(f"D = {test.deviance:.3f} on {test.df} df   p = {test.p_value:.4f}")
 odds_ratios(adjusted).loc[["male"]].round(3)
 
 # %% [markdown]
-# The adjusted odds ratio is 0.905<!--= np.exp(adjusted.params["male"]) -->. But this model gives every department the *same* odds ratio, and we should test that. Adding the interaction of sex and department would give the maximal model, whose deviance is zero. So our model's deviance is the likelihood-ratio statistic for that interaction. It is 20.204<!--= test.deviance --> on 5<!--= test.df --> degrees of freedom ($p = 0.001$<!--= test.p_value -->). The departments differ, so we report each one. This test needs large counts. With small strata it rejects far too often.
+# The adjusted odds ratio is 0.905<!--= np.exp(adjusted.params["male"]) -->. But this model gives every department the *same* odds ratio, and we should test that. Adding the interaction of sex and department would give the maximal model, whose deviance is zero. So our model's deviance is the likelihood-ratio statistic for that interaction. It is 20.204<!--= test.deviance --> on 5<!--= test.df --> degrees of freedom ($p = 0.001$<!--= test.p_value -->). The departments differ, so we report each one. This model and its test need a few strata with large counts. With more than about 20 strata, or with counts below five, use the optional section on small strata.
 
 # %% alt="Odds ratios for six departments. The interval for A lies below one, and the other five include one. The crude odds ratio is above all six estimates." caption="Each department's odds ratio with its 95% interval, and the two summaries." say="When the strata disagree, report each one." slide="One odds ratio does not fit: department A differs"
 ratios = a * d / (b * c)
@@ -327,9 +328,9 @@ rules
 # Applying at all may be a collider too, so even the crude ratio describes only applicants. A bias that comes from who enters a study is called **selection bias**.
 
 # %% [markdown] say="Stratum $s$ has $N_s$ people: $a_s$ men admitted and $b_s$ rejected, $c_s$ women admitted and $d_s$ rejected. The result is 0.90<!--= mantel_haenszel -->, as from the logit model." slide="Mantel and Haenszel adjust without a model"
-# ## The Mantel-Haenszel odds ratio (optional)
+# ## Small strata (optional)
 #
-# Many papers adjust with a formula, the **Mantel-Haenszel odds ratio**. With $N_s$ people in stratum $s$, it is
+# With many small strata, each intercept is estimated from only a few people. The model's odds ratio is then too far from 1, and its deviance test can reject a true model half of the time. We need methods that estimate no intercepts. The first is the **Mantel-Haenszel odds ratio**. With $N_s$ people in stratum $s$, it is
 #
 # $$\widehat{\text{OR}}_{\text{MH}} = \frac{\sum_s a_s d_s / N_s}{\sum_s b_s c_s / N_s} .$$
 #
@@ -346,7 +347,33 @@ print(f"statsmodels: {strata.oddsratio_pooled:.6f}  ({lower:.4f} to {upper:.4f})
 
 
 # %% [markdown]
-# The result, 0.90<!--= mantel_haenszel -->, is almost the same as the logit model's. It too hides the difference in department A.
+# The result, 0.90<!--= mantel_haenszel -->, is almost the same as the logit model's. It too hides the difference in department A, so we still need a test.
+
+# %% [markdown] say=["Fix each stratum's totals. One odds ratio then gives $a_s$ a mean $E_s$ and a variance $V_s$.", "Compare $X^2$ with chi-squared, on one df fewer than the strata."] slide="The Breslow-Day test holds for small strata"
+# Hold each stratum's row and column totals fixed, as in Fisher's test. The distribution of $a_s$ then depends on the odds ratio alone. It is called the *noncentral hypergeometric* distribution. We take its exact mean $E_s$ and variance $V_s$ at the Mantel-Haenszel ratio, and add the squared residuals:
+#
+# $$X^2 = \sum_s \frac{(a_s - E_s)^2}{V_s} .$$
+#
+# If one ratio is enough, each term is about 1 on average, however small its stratum. This is the **Breslow-Day test**, with exact means and variances. A stratum with an empty row or column says nothing about the ratio, so we leave it out. The degrees of freedom are the remaining strata minus one.
+
+# %%
+def breslow_day(a, b, c, d):
+    """The statistic and p-value, from four arrays with a count for each stratum."""
+    used = np.min([a + b, c + d, a + c, b + d], axis=0) > 0
+    a, b, c, d = np.array([a, b, c, d])[:, used]
+    size = a + b + c + d
+    ratio = (a * d / size).sum() / (b * c / size).sum()
+    mean, variance = stats.nchypergeom_fisher.stats(size, a + b, a + c, ratio)
+    x2 = ((a - mean) ** 2 / variance).sum()
+    return x2, stats.chi2.sf(x2, len(a) - 1)
+
+
+x2, same_ratio_p = breslow_day(a, b, c, d)
+print(f"X² = {x2:.2f}   p = {same_ratio_p:.4f}")
+
+
+# %% [markdown]
+# Berkeley's strata are large, so this agrees with the deviance ($p = 0.002$<!--= same_ratio_p -->). Very small strata hold little evidence about differences between them, so a large p-value does not show that their ratios are equal.
 
 # %% [markdown] say=["An invented trial: $p$ is the chance of recovery, and $x$ is 1 if treated and 0 if not.", "Half of each group is weak ($z = -1$) and half strong ($z = 1$). The effect of $z$ is $\\gamma$.", "For both kinds of patient, the odds ratio is 4."] slide="An odds ratio can change with no confounding"
 # ## A change that is not confounding (optional)
@@ -409,7 +436,7 @@ collinear.round(2)
 #
 # Removing $z$ does not solve this. In the last column, $x$ gets the effect of both: its coefficient is about 1<!--= collinear["estimate without z"].iloc[2] -->, where the truth is 0.5. If $z$ is a confounder, keep it, and report the wide interval.
 
-# %% [markdown] say="`Dept +` adjusts for department." show="code" slide="The same analysis in R"
+# %% [markdown] say="`Dept +` adjusts for department." show="code 1" slide="The same analysis in R"
 # ## The same analysis in R
 #
 # ```r
@@ -423,15 +450,29 @@ collinear.round(2)
 #                 binomial, berkeley)
 # summary(adjusted)
 # ```
+#
+# For small strata, this is the Breslow-Day test. Remove any stratum with an empty row or column first.
+#
+# ```r
+# ratio <- mantelhaen.test(counts)$estimate
+# squares <- apply(counts, 3, function(t) {
+#   k <- 0:sum(t[, 1])
+#   w <- dhyper(k, sum(t[1, ]), sum(t[2, ]), sum(t[, 1]), log = TRUE) + k * log(ratio)
+#   w <- prop.table(exp(w - max(w)))
+#   (t[1, 1] - sum(w * k))^2 / sum(w * (k - sum(w * k))^2)
+# })
+# pchisq(sum(squares), length(squares) - 1, lower.tail = FALSE)
+# ```
 
 # %% [markdown] tags=["takeaways"]
 # ## Take-aways
 #
 # - Crude and adjusted odds ratios answer different questions. Say which you are asking, and test whether the strata agree.
+# - With small strata, use the Mantel-Haenszel odds ratio and the Breslow-Day test.
 # - For a total effect, block the back-door paths: adjust for confounders, and not for mediators or colliders.
 # - The data alone cannot tell you a variable's role. Draw the DAG first.
 #
-# **New terms.** *Crude, adjusted:* ignoring other covariates, or holding them fixed. *Strata:* the groups within which we compare. *Simpson's paradox:* an association that reverses within strata. *Effect modification:* an association that varies between strata. *DAG:* a diagram with arrows from causes to effects. *Confounder, mediator, collider:* a common cause, an intermediate step, and a common effect. *Total effect:* the effect by all paths. *Back-door path:* one that starts with an arrow into the exposure. The exercises and optional sections also define *residual confounding*, *direct effect*, *selection bias*, *Mantel-Haenszel odds ratio*, *conditional*, *marginal*, *collinear* and *variance inflation factor*.
+# **New terms.** *Crude, adjusted:* ignoring other covariates, or holding them fixed. *Strata:* the groups within which we compare. *Simpson's paradox:* an association that reverses within strata. *Effect modification:* an association that varies between strata. *DAG:* a diagram with arrows from causes to effects. *Confounder, mediator, collider:* a common cause, an intermediate step, and a common effect. *Total effect:* the effect by all paths. *Back-door path:* one that starts with an arrow into the exposure. The exercises and optional sections also define *residual confounding*, *direct effect*, *selection bias*, *Mantel-Haenszel odds ratio*, *Breslow-Day test*, *conditional*, *marginal*, *collinear* and *variance inflation factor*.
 
 # %% [markdown] tags=["reading"]
 # ## Further reading

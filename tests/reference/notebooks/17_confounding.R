@@ -7,6 +7,23 @@ pooled <- mantelhaen.test(counts)
 expect("mantel_haenszel, strata.oddsratio_pooled", rep(pooled$estimate, 2))
 expect("lower, upper", pooled$conf.int)
 
+breslow_day <- function(tables) {
+  ratio <- mantelhaen.test(tables)$estimate
+  squares <- apply(tables, 3, function(t) {
+    k <- 0:sum(t[, 1])
+    w <- dhyper(k, sum(t[1, ]), sum(t[2, ]), sum(t[, 1]), log = TRUE) + k * log(ratio)
+    w <- prop.table(exp(w - max(w)))
+    (t[1, 1] - sum(w * k))^2 / sum(w * (k - sum(w * k))^2)
+  })
+  c(sum(squares), pchisq(sum(squares), length(squares) - 1, lower.tail = FALSE))
+}
+expect("x2, same_ratio_p", breslow_day(counts))
+# Small strata with zero counts. Python also gets a fourth, with an empty column.
+expect(
+  "breslow_day(*np.array([[3, 0, 2, 0], [1, 4, 1, 3], [1, 2, 0, 0], [3, 2, 5, 4]]))",
+  breslow_day(array(c(3, 1, 1, 3, 0, 2, 4, 2, 2, 0, 1, 5), c(2, 2, 3)))
+)
+
 berkeley <- data.frame(
   Dept = rep(LETTERS[1:6], each = 2), male = c(1, 0),
   Admitted = c(counts[, "Admitted", ]), Rejected = c(counts[, "Rejected", ])
