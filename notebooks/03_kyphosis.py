@@ -249,7 +249,8 @@ plt.show()
 # We also chose terms by looking, and the best of several tests is often significant by chance. So multiply such a p-value by the number of terms that you *could* have chosen. This is the **Bonferroni correction**. We had three squares and three products, so for the square of age 0.037<!--= quadratic.pvalues.iloc[2] --> becomes 0.22<!--= 6 * quadratic.pvalues.iloc[2] -->. The peak is not proved.
 #
 # Report what both models show. Operations high in the back have more risk than low ones. With four vertebrae, the risk seems highest between eight and ten years of age.<!--= all(96 < ages[model.predict(cases).argmax()] < 120 for model in [quadratic, larger]) --> [Lesson 18](18_effects.ipynb) will give intervals for such risks.
-#
+
+# %% [markdown]
 # ### Which children surprise the model?
 #
 # We return to the quadratic model. Take the probability that it gave to a child's outcome. That child adds −2 times its log to the deviance. The **deviance residual** is the square root of this amount, with a plus sign for kyphosis and a minus sign otherwise.

@@ -226,7 +226,7 @@ intervals.round(5)
 #
 # The cut-off of 3.84<!--= cutoff --> is for large samples, and we have only 17<!--= kyphosis["y"].sum() --> cases of kyphosis. With so few, estimates tend to be too far from zero. The likelihood-ratio test then rejects too often, and the profile interval misses too often. **Firth's method** corrects this with a small penalty on the likelihood, which [lesson 13](13_separation.ipynb) will explain. Use its profile interval if you have fewer than ten events per variable, or a group with fewer than five of one outcome. To test a coefficient, see whether that interval contains zero. To test several at once, simulate the drop in deviance, as in exercise 3.
 
-# %% say="Use it with under ten events per variable, or under five of an outcome in a group." show="code; output; digits 4" slide="With few cases, use Firth's profile interval"
+# %% say="Use it with under ten events per variable, or under five of an outcome in a group." show="code; rows 1; output; rows 5; digits 3" slide="With few cases, use Firth's profile interval"
 corrected = profile_ci(firth("y ~ Age + I(Age**2) + Start + Number", kyphosis))
 corrected.round(5)
 

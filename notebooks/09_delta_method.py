@@ -174,9 +174,9 @@ predicted.loc[[1, 4, 32]].rename_axis("dose").round(3)
 #
 # $$(\hat u - g \hat v)^2 \le 1.96^2\ \text{Var}(\hat u - g \hat v) .$$
 #
-# For an LD50, these are the doses at which the band contains one half. Both sides are quadratic in $g$, so the limits are the roots of a quadratic. We compare the methods for the males, and for a smaller experiment with only three batches of females.
+# For an LD50, these are the doses at which the band contains one half. Both sides are quadratic in $g$, so the limits are the roots of a quadratic. In the code, `u` and `v` say how to combine the coefficients: `[-1, 0, 0]` means $-\beta_0$. We compare the methods for the males, and for a smaller experiment with only three batches of females.
 
-# %% say="With a weak slope, the data put no limits on the LD50." show="digits 1" slide="The delta interval can claim too much"
+# %% say="With a weak slope, the data put no limits on the LD50." slide="The delta interval can claim too much"
 def fieller(u, v, fit):
     """95% limits for (u @ fit.params) / (v @ fit.params)."""
     Q = np.outer(fit.params, fit.params) - 1.96**2 * fit.cov_params().to_numpy()
