@@ -10,9 +10,9 @@
 # %% [markdown] tags=["objectives"]
 # **By the end you can**
 #
-# - estimate propensity scores, and check that two groups overlap;
+# - estimate propensity scores, check that two groups overlap, and choose another question if they do not;
 # - make inverse-probability weights, and check that they balance the covariates;
-# - estimate a risk difference with its interval, and compare it with standardisation.
+# - estimate a risk difference with a jackknife interval, and compare it with standardisation.
 #
 # **You need:** confounders ([lesson 17](17_confounding.ipynb)), standardised risks ([lesson 18](18_effects.ipynb)) and the sandwich ([lesson 21](21_clusters.ipynb)).
 #
@@ -103,12 +103,10 @@ def fit_logit(formula, data=smokers):
     return smf.glm(formula, data, family=sm.families.Binomial()).fit()
 
 
-score = fit_logit(f"quit ~ {TERMS}").fittedvalues
-print(f"from {score.min():.4f} to {score.max():.4f}")
+exposure = fit_logit(f"quit ~ {TERMS}")
+score = exposure.fittedvalues
+print(f"below 0.1 or above 0.9: {1 - score.between(0.1, 0.9).mean():.0%}")
 
-
-# %% [markdown]
-# The scores run from 0.053 to 0.793<!--= score.min(), score.max() -->.
 
 # %% alt="Two histograms of the propensity score, with quitters above the axis and the others below. Both cover nearly the same range, and no score is near one." caption="The propensity scores of the quitters (above) and of the others (below)." say="Yes. Almost everyone has people with a similar score in the other group." slide="First check: do the two groups overlap?"
 def plot_overlap(ax, score):
@@ -126,12 +124,12 @@ plot_overlap(ax, score)
 plt.show()
 
 
-# %% [markdown] say=["**Positivity:** every kind of person has some chance of each exposure.", "If one kind never quits, nobody can represent them as quitters.", "Then ask about fewer people: those for whom both choices occur."] slide="Weights cannot replace people who are not there"
-# The groups **overlap**: they cover nearly the same range of scores.
+# %% [markdown] say=["**Positivity:** every kind of person has some chance of each exposure.", "Overlap is poor if over a tenth of the scores are below 0.1<!-- given --> or above 0.9<!-- given -->.", "Then ask about the people who could have made either choice, with **overlap weights**."] slide="Weights cannot replace people who are not there"
+# The groups **overlap**: they cover nearly the same range of scores. Only 4%<!--= 1 - score.between(0.1, 0.9).mean() --> of the scores are below 0.1<!-- given --> or above 0.9<!-- given -->.
 #
-# Suppose that very heavy smokers never quit. Then no quitter could represent them. So we need $0 < e_i < 1$ for every kind of person. This assumption is called **positivity**. The warning sign is a range of scores, usually near 0 or 1, with many people from one group and almost none from the other.
+# If very heavy smokers never quit, no quitter can represent them. So we need $0 < e_i < 1$ for every kind of person. This assumption is called **positivity**. Call the overlap poor if more than a tenth of the scores are outside those limits, or if a range of scores has many people from one group and almost none from the other.
 #
-# If the overlap is poor, change the question, and say so. Keep only the kinds of people who are found in both groups, and fit the scores again. Or, if every exposed person has similar unexposed people, ask about the exposed only, as in exercise 2.
+# Then no method can be trusted to find the effect for everyone. Ask about the people who could have made either choice, with the *overlap weights* of the optional section. If no score is near 1, you can also ask about the exposed only (exercise 2).
 
 # %% [markdown] say=["$v_i$ is the **inverse-probability weight** of person $i$, whose score is $e_i$.", "$x_i$ is 1 for a quitter. An unlikely choice gets a large weight."] show="formula" slide="Weight by one over the chance of what happened"
 # ## The weights
@@ -150,7 +148,7 @@ plt.show()
 # A mean of this many people, with equal weights, would be about as precise as our weighted mean.
 
 # %% say="Both totals are near the size of the study. `effective` is the effective sample size." show="digits 1" slide="Second check: is any weight too large?"
-def inverse_weights(score):
+def inverse_weights(x, score):
     return x / score + (1 - x) / (1 - score)
 
 
@@ -158,7 +156,7 @@ def effective(weights):
     return weights.sum() ** 2 / (weights**2).sum()
 
 
-weights = inverse_weights(score)
+weights = inverse_weights(x, score)
 sizes = weights.groupby(x).agg(
     people="size", total="sum", largest="max", effective=effective
 )
@@ -220,10 +218,10 @@ RIVALS = {
     "splines": " + ".join(FACTORS + [f"spline({name})" for name in MEASURED]),
     "a model for each sex": f"female * ({TERMS})",
 }
-rivals, rival_weights = pd.DataFrame(), {}
+rivals, rival_fits = pd.DataFrame(), {}
 for name, terms in RIVALS.items():
-    fit = fit_logit(f"quit ~ {terms}")
-    rival_weights[name] = new = inverse_weights(fit.fittedvalues)
+    rival_fits[name] = fit_logit(f"quit ~ {terms}")
+    new = inverse_weights(x, rival_fits[name].fittedvalues)
     rivals.loc[name, "worst SMD"] = smd(checked, new).abs().max()
     rivals.loc[name, "effective"] = effective(new[x == 1])
 rivals.round({"worst SMD": 2, "effective": 0})
@@ -244,25 +242,36 @@ risks = weighted_means(y, weights)
 print(risks.round(6).to_string())
 
 
-# %% [markdown]
-# For an interval, we regress `died` on `quit` by weighted least squares. The intercept is $\hat p_0$, and the slope is the difference.
+# %% [markdown] say=["The scores are estimates, so the interval must allow for that.", "Leave out person $i$, fit the scores again, and find the difference $d_i$.", "Do that for all $N$ people. The mean of the $d_i$ is $\\bar d$."] slide="The jackknife repeats the whole analysis"
+# The weighted risks are 19.3% with quitting and 19.5%<!--= risks[1], risks[0] --> without.
 #
-# The usual standard error would be wrong. It assumes that a large weight means a more precise row, but each row is one person. So we use the sandwich of [lesson 21](21_clusters.ipynb), with each person as a cluster. Its name in statsmodels is `"HC0"`.
+# A new study would fit new scores, which remove its chance imbalances too. So a standard error must repeat that step. The **jackknife** leaves out one person $i$, fits the scores again, and finds the difference $d_i$, for all $N$ people in turn. One person changes little, so the formula enlarges the variance of the $d_i$:
+#
+# $$\text{se} = \sqrt{(N - 1) \times \frac{1}{N} \sum_i (d_i - \bar d)^2} .$$
+#
+# `params_one` closely approximates the coefficients of all $N$ fits.
 
-# %% say="The risk difference, quitters minus others, with a 95% interval. `HC0` asks for the sandwich standard error (se)." show="code; rows 1-2; output; digits 3" slide="After weighting, the gap is gone"
-def difference(weights):
-    fit = smf.wls("died ~ quit", smokers, weights=weights).fit(cov_type="HC0")
-    values = [fit.params["quit"], fit.bse["quit"], *fit.conf_int().loc["quit"]]
+# %% say="The risk difference, quitters minus others, with its jackknife standard error (se) and 95% interval." show="output; digits 3" slide="After weighting, the gap is gone"
+def difference(exposure, y, weigh=inverse_weights):
+    x, y, N = exposure.model.endog, np.asarray(y), len(y)
+
+    def gap(beta, keep):
+        v = keep * weigh(x, exposure.model.predict(beta))
+        return np.average(y, weights=v * x) - np.average(y, weights=v * (1 - x))
+
+    betas = exposure.get_influence().params_one
+    left_out = [gap(betas[i], np.arange(N) != i) for i in range(N)]
+    estimate, se = gap(exposure.params, True), np.sqrt((N - 1) * np.var(left_out))
+    values = [estimate, se, estimate - 1.96 * se, estimate + 1.96 * se]
     return pd.Series(values, ["estimate", "se", "lower", "upper"])
 
 
-weighted = difference(weights)
-pd.DataFrame({"crude": difference(equal), "weighted": weighted}).T.round(3)
+found = {"crude": difference(fit_logit("quit ~ 1"), y)}
+weighted = difference(exposure, y)
+pd.DataFrame({**found, "weighted": weighted}).T.round(3)
 
 # %% [markdown]
-# The weighted risks are 19.3% with quitting and 19.5%<!--= risks[1], risks[0] --> without.
-#
-# This sandwich treats the weights as known, although we estimated them. For the ATE with good overlap, the interval then tends to be a little too wide. With poor overlap, it can be much too narrow.
+# The sandwich of [lesson 21](21_clusters.ipynb) treats the weights as known. It would raise the standard error from 0.021<!--= weighted["se"] --> to 0.023<!--= smf.wls("died ~ quit", smokers, weights=weights).fit(cov_type="HC0").bse["quit"] -->, and make weighting look less precise than it is.
 #
 # ## Compare with a model for death
 #
@@ -274,9 +283,8 @@ standardised = standardise(outcome, "quit", [0, 1])
 standardised
 
 # %% alt="Six risk differences with intervals. The crude one is about six points, and its interval excludes zero. The five adjusted ones lie within about one point of zero." caption="The risk difference from each analysis, with its 95% interval." say="Weighting uses a model for quitting. Standardisation uses one for death." slide="Both methods, and all the rival models, agree"
-found = {"crude": difference(equal)}
-for name, new in rival_weights.items():
-    found[f"weighted: {name}"] = difference(new)
+for name, rival in rival_fits.items():
+    found[f"weighted: {name}"] = difference(rival, y)
 found["standardised"] = standardised.difference.loc[1]
 points = 100 * pd.DataFrame(found).T
 
@@ -300,10 +308,10 @@ plt.show()
 #
 # If you can, do both. When they disagree, look for a wrong model or poor overlap. But both fail if a confounder is missing, even when they agree.
 
-# %% [markdown] say=["The weighted difference is \u22120.2<!--= 100 * weighted['estimate'] --> points (95% interval \u22124.8 to 4.4<!--= 100 * weighted[['lower', 'upper']] -->).", "This does not show that quitting is useless. People may quit *because* they are ill, and we did not measure that."] slide="What can we report?"
+# %% [markdown] say=["The weighted difference is \u22120.2<!--= 100 * weighted['estimate'] --> points (95% interval \u22124.2 to 3.9<!--= 100 * weighted[['lower', 'upper']] -->).", "This does not show that quitting is useless. People may quit *because* they are ill, and we did not measure that."] slide="What can we report?"
 # ## What can we report?
 #
-# *After weighting for nine covariates, the ten-year risk of death was 0.2<!--= -100 * weighted["estimate"] --> points lower with quitting (95% interval from 4.8 points lower to 4.4<!--= -100 * weighted["lower"], 100 * weighted["upper"] --> points higher).*
+# *After weighting for nine covariates, the ten-year risk of death was 0.2<!--= -100 * weighted["estimate"] --> points lower with quitting (95% interval from 4.2 points lower to 3.9<!--= -100 * weighted["lower"], 100 * weighted["upper"] --> points higher).*
 #
 # This does not show that quitting is useless. The interval includes four fewer deaths in every hundred people. Also, people may quit *because* they are ill, and our covariates do not measure illness. That would make quitting look worse than it is. A much larger study of British doctors found that stopping at age 50 added about six years of life (Doll and others, 2004).
 
@@ -320,16 +328,17 @@ noise = np.random.default_rng(25).normal(size=len(smokers))
 
 def with_extra(strength):
     data = smokers.assign(extra=strength * x + noise)
-    return fit_logit(f"quit ~ {TERMS} + extra", data).fittedvalues
+    return fit_logit(f"quit ~ {TERMS} + extra", data)
 
 
 def draw_extra(strength):
-    new_score = with_extra(strength)
-    new = inverse_weights(new_score)
+    fit = with_extra(strength)
+    new_score = fit.fittedvalues
+    new = inverse_weights(x, new_score)
     fig, (left, right) = plt.subplots(1, 2, width_ratios=[3, 2], figsize=(7.4, 3.6))
     plot_overlap(left, new_score)
     left.set_title(f"AUC {roc_auc_score(x, new_score):.2f}")
-    both = 100 * pd.DataFrame({"ours": weighted, "with extra": difference(new)}).T
+    both = 100 * pd.DataFrame({"ours": weighted, "with extra": difference(fit, y)}).T
     right.vlines(both.index, both["lower"], both["upper"])
     right.plot(both.index, both["estimate"], "o")
     right.axhline(0, color=GREY, lw=0.8)
@@ -339,8 +348,9 @@ def draw_extra(strength):
 
 explore(draw_extra, strength=widgets.FloatSlider(2, max=3, step=0.5))
 
+
 # %% [markdown]
-# At a strength of 2, the AUC is 0.92<!--= roc_auc_score(x, with_extra(2)) -->. But a few unusual people now have very large weights. The effective number of quitters falls from 349 to 31<!--= sizes["effective"][1], effective(inverse_weights(with_extra(2))[x == 1]) -->, and the interval is 1.6<!--= difference(inverse_weights(with_extra(2)))["se"] / weighted["se"] --> times as wide. It should be wider still, because the sandwich is unreliable with such weights. We gained nothing, because `extra` is not a confounder.
+# At a strength of 2, the AUC is 0.92<!--= roc_auc_score(x, with_extra(2).fittedvalues) -->. But a few unusual people now have very large weights. The effective number of quitters falls from 349 to 31<!--= sizes["effective"][1], effective(inverse_weights(x, with_extra(2).fittedvalues)[x == 1]) -->, and the interval is 1.9<!--= difference(with_extra(2), y)["se"] / weighted["se"] --> times as wide. We gained nothing, because `extra` is not a confounder.
 #
 # In a randomised trial, the ideal study, everyone has the same true score, and the AUC is 0.5. So choose the covariates from what you know about causes, and judge the model by balance. Never remove a real confounder to improve the overlap.
 #
@@ -363,13 +373,16 @@ explore(draw_extra, strength=widgets.FloatSlider(2, max=3, step=0.5))
 # Of $n$ people with score $e$, about $ne$ quit and $n(1 - e)$ do not. So each of the others needs the weight $e / (1 - e)$, which is the odds of quitting.
 #
 # ```python
-# odds_weights = x + (1 - x) * score / (1 - score)
-# print(f"worst SMD {smd(checked, odds_weights).abs().max():.2f}")
-# among_quitters = difference(odds_weights)
+# def odds_weights(x, score):
+#     return x + (1 - x) * score / (1 - score)
+#
+#
+# print(f"worst SMD {smd(checked, odds_weights(x, score)).abs().max():.2f}")
+# among_quitters = difference(exposure, y, odds_weights)
 # print(among_quitters.round(3))
 # ```
 #
-# The balance is good.<!--= smd(checked, odds_weights).abs() < LIMIT --> The interval is −5.1 to 5.0<!--= 100 * among_quitters[["lower", "upper"]] --> points. This estimates the **average treatment effect on the treated** (ATT), which can differ from the ATE. Only scores near 1 give large weights here.
+# The balance is good.<!--= smd(checked, odds_weights(x, score)).abs() < LIMIT --> The interval is −4.3 to 4.3<!--= 100 * among_quitters[["lower", "upper"]] --> points. This estimates the **average treatment effect on the treated** (ATT), which can differ from the ATE. Only scores near 1 give large weights here.
 #
 # </details>
 
@@ -381,6 +394,28 @@ explore(draw_extra, strength=widgets.FloatSlider(2, max=3, step=0.5))
 # No, because quitting affects it. It would be zero only for the quitters, so their scores would be near 1, and the others' near 0. There would be no overlap. Yet every weight would be near 1, so small weights do not prove that the method worked.
 #
 # </details>
+
+# %% [markdown] say=["An **overlap weight** is the probability of the choice that the person did *not* make.", "No weight is above 1.", "The result describes the people who could have made either choice."] slide="Optional: with poor overlap, change the question"
+# ## When the overlap is poor (optional)
+#
+# Suppose that the trap's `extra` were a real confounder, so that we had to keep it. At a strength of 2, 58%<!--= 1 - poor.fittedvalues.between(0.1, 0.9).mean() --> of the scores are below 0.1<!-- given --> or above 0.9<!-- given -->. The data say almost nothing about what the other choice would do to these people.
+#
+# So we give them less weight. Multiply each inverse-probability weight by $e_i(1 - e_i)$, which is largest at a score of one half. This gives the **overlap weights**:
+#
+# $$v_i = 1 - e_i \ \text{ if } x_i = 1, \qquad v_i = e_i \ \text{ if } x_i = 0 .$$
+
+# %% say="The risk difference when the overlap is poor. The two rows are about different people." show="output; digits 3" slide="Overlap weights ask what the data can answer"
+def overlap_weights(x, score):
+    return x * (1 - score) + (1 - x) * score
+
+
+poor = with_extra(2)
+questions = {"everyone": inverse_weights, "overlap": overlap_weights}
+answers = pd.DataFrame({k: difference(poor, y, v) for k, v in questions.items()}).T
+answers.round(3)
+
+# %% [markdown]
+# No weight is now above 1, and the standard error falls from 0.039 to 0.030<!--= answers["se"] -->. But the estimate is about different people, so say who they are. The weighted means of the covariates describe them. Here the mean age is 45<!--= np.average(smokers["age"], weights=overlap_weights(x, poor.fittedvalues)) -->, compared with 44<!--= smokers["age"].mean() --> in the whole study.
 
 # %% [markdown] say=["$p$ is the risk, $x$ the exposure, and $\\mathbf{z}$ the covariates, with coefficients $\\gamma$.", "The adjusted risk ratio is $\\exp(\\beta_1)$.", "Fit it as a Poisson regression, with a sandwich error."] slide="A log link gives a risk ratio"
 # ## A risk ratio from one regression (optional)
@@ -405,20 +440,21 @@ ratios.T.round(3)
 # %% [markdown]
 # The risk ratio is 0.95<!--= ratios["sandwich"]["risk ratio"] -->, with an interval of 0.80 to 1.14<!--= ratios["sandwich"][["lower", "upper"]] -->. But this model gives 20<!--= (log_fit.fittedvalues > 1).sum() --> people a "risk" above 1. So read its ratio as a summary, and take risks from the logistic model.
 
-# %% [markdown] say="The scores, the weights, the risk difference and its sandwich error." show="code" slide="The same analysis in R"
+# %% [markdown] say="The jackknife fits the scores again without each person." show="code" slide="The same analysis in R"
 # ## The same analysis in R
 #
 # ```r
 # smokers <- read.csv("data/nhefs.csv")
-# exposure <- glm(quit ~ female + white + education + exercise + activity +
-#                   poly(age, 2) + poly(cigarettes, 2) + poly(years, 2) + poly(kg, 2),
-#                 binomial, smokers)
-# score <- fitted(exposure)
-# v <- ifelse(smokers$quit == 1, 1 / score, 1 / (1 - score))
-#
-# fit <- lm(died ~ quit, smokers, weights = v)
-# coef(fit)
-# sqrt(diag(sandwich::vcovHC(fit, type = "HC0")))  # install.packages("sandwich")
+# gap <- function(rows) {
+#   exposure <- glm(quit ~ female + white + education + exercise + activity +
+#                     poly(age, 2) + poly(cigarettes, 2) + poly(years, 2) + poly(kg, 2),
+#                   binomial, rows)
+#   v <- ifelse(rows$quit == 1, 1 / fitted(exposure), 1 / (1 - fitted(exposure)))
+#   coef(lm(died ~ quit, rows, weights = v))[["quit"]]
+# }
+# N <- nrow(smokers)
+# left_out <- sapply(1:N, function(i) gap(smokers[-i, ]))  # up to a minute
+# c(estimate = gap(smokers), se = sqrt((N - 1) * mean((left_out - mean(left_out))^2)))
 # ```
 
 # %% [markdown] tags=["takeaways"]
@@ -426,10 +462,11 @@ ratios.T.round(3)
 #
 # - Weight each person by one over the probability of their own exposure.
 # - Before you use the outcome, check overlap, the weights and balance. A high AUC is not the aim.
-# - Use a sandwich error, and compare the result with standardisation.
+# - With poor overlap, change the question, and use overlap weights.
+# - Use a jackknife that fits the scores again, and compare the result with standardisation.
 # - Weights balance only what was measured.
 #
-# **New terms.** *Propensity score:* the probability of being exposed, given the covariates. *Positivity:* every kind of person has some chance of each exposure. *Overlap:* both groups cover the same range of scores. *Inverse-probability weight:* one over the probability of a person's own exposure. *Effective sample size:* the number of equally weighted people who would give the same precision. *Balance:* the covariates have the same distribution in both groups. *Standardised mean difference:* a gap between means, in standard deviations. *Average treatment effect:* the risk if everyone were exposed, minus the risk if nobody were. The exercises and the optional section also define *average treatment effect on the treated* and *modified Poisson regression*.
+# **New terms.** *Propensity score:* the probability of being exposed, given the covariates. *Positivity:* every kind of person has some chance of each exposure. *Overlap:* both groups cover the same range of scores. *Inverse-probability weight:* one over the probability of a person's own exposure. *Effective sample size:* the number of equally weighted people who would give the same precision. *Balance:* the covariates have the same distribution in both groups. *Standardised mean difference:* a gap between means, in standard deviations. *Average treatment effect:* the risk if everyone were exposed, minus the risk if nobody were. *Jackknife:* a standard error from leaving out each person in turn. The exercises and the optional sections also define *average treatment effect on the treated*, *overlap weight* and *modified Poisson regression*.
 
 # %% [markdown] tags=["reading"]
 # ## Further reading

@@ -72,16 +72,16 @@ key.question(
 # %% [markdown]
 # ### Question `low_scores`: Do the groups overlap?
 #
-# Estimate the propensity scores by a logistic regression with `TERMS`, and no other terms. Keep them, because later questions use them. How many trainees have a score below 0.1<!-- given -->, and how many men from the survey? Give the two counts in that order.
+# Estimate the propensity scores by a logistic regression with `TERMS`, and no other terms. Keep the fit and its scores, because later questions use them. How many trainees have a score below 0.1<!-- given -->, and how many men from the survey? Give the two counts in that order.
 
 # %%
 ### BEGIN SOLUTION
-def propensity(terms):
-    fit = smf.glm(f"treat ~ {terms}", men, family=sm.families.Binomial()).fit()
-    return fit.fittedvalues
+def fit_exposure(terms):
+    return smf.glm(f"treat ~ {terms}", men, family=sm.families.Binomial()).fit()
 
 
-treat, score = men["treat"], propensity(TERMS)
+exposure = fit_exposure(TERMS)
+treat, score = men["treat"], exposure.fittedvalues
 low_scores = (score < 0.1).groupby(treat).sum()[[1, 0]]
 print(low_scores.to_numpy())
 ### END SOLUTION
@@ -262,41 +262,50 @@ key.question(
 # %% [markdown]
 # ### Question `everyone`: An estimate and its error
 #
-# With these weights, estimate the average treatment effect on `worked`. Give the risk difference, trainees minus survey, as a proportion. Then give its HC0 sandwich standard error.
+# With these weights, estimate the average treatment effect on `worked`. Give the risk difference, trainees minus survey, as a proportion. Then give its jackknife standard error. Copy the lesson's function `difference`, which allows for the estimated scores.
 
 # %%
 ### BEGIN SOLUTION
-def difference(weights, kind="HC0"):
-    fit = smf.wls("worked ~ treat", men, weights=weights).fit(cov_type=kind)
-    return np.array([fit.params["treat"], fit.bse["treat"]])
+def ate_weights(x, e):
+    return x / e + (1 - x) / (1 - e)
 
 
-everyone = difference(weights)
+def difference(exposure, weigh):
+    x, y, N = treat.to_numpy(), men["worked"].to_numpy(), len(men)
+
+    def risk_gap(beta, keep):
+        v = keep * weigh(x, exposure.model.predict(beta))
+        return np.average(y, weights=v * x) - np.average(y, weights=v * (1 - x))
+
+    betas = exposure.get_influence().params_one
+    left_out = [risk_gap(betas[i], np.arange(N) != i) for i in range(N)]
+    se = np.sqrt((N - 1) * np.var(left_out))
+    return np.array([risk_gap(exposure.params, True), se])
+
+
+everyone = difference(exposure, ate_weights)
 print(everyone.round(4), np.round(weighted_risks(men["worked"], treat, score), 4))
 ### END SOLUTION
 
 # %%
 ### BEGIN KEY
 def wrong_fits(v):
-    def numbers(model, kind="HC0"):
-        fit = model.fit(cov_type=kind)
+    def regression(kind):
+        fit = smf.wls("worked ~ treat", men, weights=v).fit(cov_type=kind)
         return [fit.params["treat"], fit.bse["treat"]]
 
-    binomial = sm.families.Binomial()
     return {
-        "That is the usual standard error. Ask for the sandwich.": (
-            difference(v, "nonrobust")
+        "That is the usual standard error of a regression. Use the jackknife.": (
+            regression("nonrobust")
         ),
-        "That is another kind of sandwich. Use HC0 here.": difference(v, "HC3"),
-        "That standard error counts the weights as real people.": (
-            numbers(smf.glm("worked ~ treat", men, freq_weights=v), "nonrobust")
+        "That sandwich treats the weights as known. Use the jackknife.": (
+            regression("HC0")
         ),
-        "That is a log odds ratio. Least squares gives a risk difference.": (
-            numbers(smf.glm("worked ~ treat", men, family=binomial, var_weights=v))
+        "That keeps the same scores when a man is left out. Change them too.": (
+            difference(exposure, lambda x, e: v.to_numpy())
         ),
-        "That is the crude difference. Use the weights.": difference(equal),
-        "The weights do the adjusting. Leave the covariates out of this fit.": (
-            numbers(smf.wls(f"worked ~ treat + {TERMS}", men, weights=v))
+        "That is the crude difference. Use the weights.": (
+            difference(exposure, lambda x, e: 1)
         ),
     }
 
@@ -305,7 +314,7 @@ key.question(
     "everyone",
     everyone,
     points=2,
-    hint="Use weighted least squares, with `treat` as the only covariate.",
+    hint="The lesson's function needs the fit for the exposure, and the outcome.",
     mistakes=wrong_fits(weights),
 )
 ### END KEY
@@ -327,7 +336,7 @@ plt.show()
 
 # %% [markdown]
 # ### BEGIN SOLUTION
-# I would not trust it. A high AUC means that the groups are easy to tell apart, which is bad for a comparison. Below a score of 0.1<!-- given --> there are 263<!--= low_scores[0] --> men from the survey, but only 10<!--= low_scores[1] --> trainees. The men with these scores are nearly all white,<!--= (men["race"][score < 0.1] == "white").mean() > 0.85 --> and most are married.<!--= men["married"][score < 0.1].mean() > 0.5 --> A few trainees must represent them all, with weights of up to 40<!--= weights.max() -->. So the effective number of trainees is only 58<!--= effective_sizes[1] -->. The weights also fail to balance the groups: the SMD of earnings in 1974 is still −0.27<!--= earnings_gap[1] -->. The data say very little about what the programme would do for such men, so they say little about the effect for everyone.
+# I would not trust it. A high AUC means that the groups are easy to tell apart, which is bad for a comparison. Below a score of 0.1<!-- given --> there are 263<!--= low_scores[0] --> men from the survey, but only 10<!--= low_scores[1] --> trainees. That is 44%<!--= (score < 0.1).mean() --> of all the men, far more than a tenth. The men with these scores are nearly all white,<!--= (men["race"][score < 0.1] == "white").mean() > 0.85 --> and most are married.<!--= men["married"][score < 0.1].mean() > 0.5 --> A few trainees must represent them all, with weights of up to 40<!--= weights.max() -->. So the effective number of trainees is only 58<!--= effective_sizes[1] -->. The weights also fail to balance the groups: the SMD of earnings in 1974 is still −0.27<!--= earnings_gap[1] -->. The data say very little about what the programme would do for such men, so they say little about the effect for everyone.
 # ### END SOLUTION
 
 # %%
@@ -359,11 +368,11 @@ men["none75"] = (men["re75"] == 0).astype(int)
 
 # %%
 ### BEGIN SOLUTION
-def att_weights(e):
-    return treat + (1 - treat) * e / (1 - e)
+def att_weights(x, e):
+    return x + (1 - x) * e / (1 - e)
 
 
-hidden_gap = [smd(men[name], att_weights(score)) for name in ["re74", "none74"]]
+hidden_gap = [smd(men[name], att_weights(treat, score)) for name in ["re74", "none74"]]
 print(np.round(hidden_gap, 3))
 ### END SOLUTION
 
@@ -373,6 +382,7 @@ def both_gaps(v):
     return [smd(men[name], v) for name in ["re74", "none74"]]
 
 
+too_early = fit_exposure(f"{TERMS} + none74 + none75")
 key.question(
     "hidden_gap",
     hidden_gap,
@@ -384,11 +394,11 @@ key.question(
         "Those use the weights for everyone. Use the ATT weights.": both_gaps(weights),
         "Those are the gaps before weighting.": both_gaps(equal),
         "Divide each difference by a standard deviation.": [
-            gap(men[name], att_weights(score)) for name in ["re74", "none74"]
+            gap(men[name], att_weights(treat, score)) for name in ["re74", "none74"]
         ],
         "Every trainee should have a weight of 1.": both_gaps(score / (1 - score)),
         "Those use new scores. Keep the scores from `TERMS` for this question.": (
-            both_gaps(att_weights(propensity(f"{TERMS} + none74 + none75")))
+            both_gaps(att_weights(treat, too_early.fittedvalues))
         ),
     },
 )
@@ -397,13 +407,13 @@ key.question(
 # %% [markdown]
 # ### Question `trainees`: A better model for the score
 #
-# Add `none74` and `none75` to the propensity model, and make new ATT weights. Give the risk difference for `worked`, as a proportion, and then its HC0 standard error.
+# Add `none74` and `none75` to the propensity model, and make new ATT weights. Give the risk difference for `worked`, as a proportion, and then its jackknife standard error.
 
 # %%
 ### BEGIN SOLUTION
-better = propensity(f"{TERMS} + none74 + none75")
-new = att_weights(better)
-trainees = difference(new)
+better = fit_exposure(f"{TERMS} + none74 + none75")
+new = att_weights(treat, better.fittedvalues)
+trainees = difference(better, att_weights)
 print(trainees.round(4))
 ### END SOLUTION
 
@@ -413,16 +423,18 @@ key.question(
     "trainees",
     trainees,
     points=2,
-    hint="Fit the scores again, make the weights again, and then fit the difference.",
+    hint="Fit the scores again, and give `difference` a function for the ATT weights.",
     mistakes={
-        "Those weights come from the old scores.": difference(att_weights(score)),
+        "Those weights come from the old scores.": difference(exposure, att_weights),
         "That is the effect for everyone. Use the ATT weights.": (
-            difference(treat / better + (1 - treat) / (1 - better))
+            difference(better, ate_weights)
         ),
         **wrong_fits(new),
-        "Every trainee should have a weight of 1.": difference(better / (1 - better)),
+        "Every trainee should have a weight of 1.": difference(
+            better, lambda x, e: e / (1 - e)
+        ),
         "The new model needs both new columns.": (
-            difference(att_weights(propensity(f"{TERMS} + none74")))
+            difference(fit_exposure(f"{TERMS} + none74"), att_weights)
         ),
     },
 )
@@ -439,14 +451,15 @@ key.question(
 ### BEGIN SOLUTION
 columns = pd.get_dummies(men.drop(columns=["treat", "worked"]), dtype=float)
 columns["25 to 35"] = men["age"].between(25, 35).astype(float)
-curved = att_weights(propensity(f"{TERMS} + none74 + none75 + I(age**2)"))
+with_curve = fit_exposure(f"{TERMS} + none74 + none75 + I(age**2)")
+curved = att_weights(treat, with_curve.fittedvalues)
 balance = pd.DataFrame(
     {
         "line": columns.apply(smd, weights=new),
         "curve": columns.apply(smd, weights=curved),
     }
 )
-final = difference(curved)
+final = difference(with_curve, att_weights)
 limits = final[0] + np.array([-1.96, 1.96]) * final[1]
 trial = men["worked"][treat == 1].mean() - 168 / 260
 print(balance.round(2).to_string())
@@ -455,7 +468,7 @@ print(f"estimate {final[0]:.3f}, interval {limits.round(3)}, trial {trial:.3f}")
 
 # %% [markdown]
 # ### BEGIN SOLUTION
-# For men like the trainees, we estimate that the programme raised the chance of paid work in 1978 by 0.4<!--= 100 * final[0] --> percentage points. The 95% interval runs from a loss of 14 to a gain of 15<!--= -100 * limits[0], 100 * limits[1] --> points, so this comparison cannot show whether it helped. Our earlier weights gave 3<!--= 100 * trainees[0] --> points, but they left too few men aged 25 to 35 in the survey group (SMD 0.53<!--= balance["line"]["25 to 35"] -->). The square of age corrects this. Only `nodegree` is now unbalanced,<!--= balance["curve"].drop("nodegree").abs() < 0.1 --> with an SMD of 0.17<!--= balance["curve"]["nodegree"] -->. But few men in the survey are like the trainees: their effective size is only 36<!--= effective(curved)[0] -->.
+# For men like the trainees, we estimate that the programme raised the chance of paid work in 1978 by 0.4<!--= 100 * final[0] --> percentage points. The 95% interval runs from a loss of 16 to a gain of 17<!--= -100 * limits[0], 100 * limits[1] --> points, so this comparison cannot show whether it helped. Our earlier weights gave 3<!--= 100 * trainees[0] --> points, but they left too few men aged 25 to 35 in the survey group (SMD 0.53<!--= balance["line"]["25 to 35"] -->). The square of age corrects this. Only `nodegree` is now unbalanced,<!--= balance["curve"].drop("nodegree").abs() < 0.1 --> with an SMD of 0.17<!--= balance["curve"]["nodegree"] -->. But few men in the survey are like the trainees: their effective size is only 36<!--= effective(curved)[0] -->.
 #
 # The trial found a gain of 11<!--= 100 * trial --> points. That is inside our interval, so chance may explain the gap. But the trainees may also have had problems that our covariates do not measure, such as poor health. Weights cannot balance those, and randomising does. I would rely on the trial.
 # ### END SOLUTION

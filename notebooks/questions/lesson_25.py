@@ -381,10 +381,11 @@ def interval_and_flaw_in_a_weighted_report(rng):
     p0, b = between(rng, 0.18, 0.3, 3), between(rng, -0.11, 0.04, 3)
     variances = np.array([p * (1 - p) for p in (p0, p0 + b)])
     effective = N * np.array([0.95 * (1 - share), rng.uniform(0.5, 0.7) * share])
-    usual = np.sqrt(variances.sum() / N * np.array([1, 2])).round(3)
-    sandwich = np.sqrt(np.cumsum(variances / effective)).round(3)
+    usual = round(np.sqrt(2 * variances.sum() / N), 3)
+    sandwich = round(np.sqrt(np.sum(variances / effective)), 3)
+    jackknife = round(sandwich * rng.uniform(0.8, 0.92), 3)
     end, sign = ("upper", "+") if side > 0 else ("lower", "-")
-    limit = 100 * (b + side * 1.96 * sandwich[1])
+    limit = 100 * (b + side * 1.96 * jackknife)
     # For each step: what is sound, what is flawed, and the principle.
     steps = {
         "The variables in the propensity model": (
@@ -410,29 +411,30 @@ def interval_and_flaw_in_a_weighted_report(rng):
     }
     flaw = pick(rng, list(steps))
 
-    yield f"""{opening(study)} The analysts regress the outcome (0 or 1) on the exposure
-        (0 or 1) by least squares, with inverse-probability weights. Here are their
-        output and part of their report."""
-    rows = zip(["Intercept", "Exposure"], [p0, b], usual, sandwich, strict=True)
-    yield table(
-        ["Term", "Estimate", "Usual SE", "Sandwich SE"],
-        [[name, *(num(z, 3) for z in values)] for name, *values in rows],
-    )
+    yield f"""{opening(study)} The analysts fit propensity scores, and find good overlap.
+        With inverse-probability weights, the risk difference, exposed minus unexposed,
+        is ${num(b, 3)}$. Here are three standard errors, and part of their report."""
+    errors = [
+        ["Weighted least squares, usual formula", num(usual, 3)],
+        ["Sandwich, with the weights held fixed", num(sandwich, 3)],
+        ["Jackknife, with the scores fitted again", num(jackknife, 3)],
+    ]
+    yield table(["Method", "SE"], [errors[i] for i in rng.permutation(3)])
     yield "> " + " ".join(words[step == flaw] for step, words in steps.items())
     yield number(
-        f"""From the output, find the {end} limit of the 95% interval for the risk
-        difference, exposed minus unexposed, in percentage points. Use 1.96.""",
+        f"""Choose the SE that allows for every step of the analysis. Find the {end} limit
+        of the 95% interval for the risk difference, in percentage points. Use 1.96.""",
         limit,
         digits=1,
         points=2,
         lines=2,
-        solution=rf"""The slope is the risk difference. Each row is one person, whatever
-            its weight, so use the sandwich SE. In points, the limit is
-            ${num(100 * b, 1)} {sign} 1.96 \times {num(100 * sandwich[1], 1)} =
-            {num(limit, 1)}$.""",
+        solution=rf"""The scores are estimates, and only the jackknife allows for that. In
+            points, the limit is ${num(100 * b, 1)} {sign} 1.96 \times
+            {num(100 * jackknife, 1)} = {num(limit, 1)}$.""",
         mistakes=[
-            (100 * (b + side * 1.96 * usual[1]), "That uses the usual SE."),
-            (100 * (b + side * sandwich[1]), "That leaves out the factor 1.96."),
+            (100 * (b + side * 1.96 * usual), "That uses the usual SE."),
+            (100 * (b + side * 1.96 * sandwich), "That treats the weights as known."),
+            (100 * (b + side * jackknife), "That leaves out the factor 1.96."),
         ],
     )
     yield choice(

@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from support.bank import rows
+from support.bank import after, rows
 
 
 def weighted_risk_from_two_strata(page):
@@ -30,6 +30,7 @@ def balance_before_and_after_weighting(page):
 
 
 def interval_and_flaw_in_a_weighted_report(page):
-    estimate, _, sandwich = rows(page)[1]
+    estimate = after("exposed minus unexposed, is ", page)[0]
+    jackknife = after("scores fitted again", page)[0]
     sign = 1 if "upper limit" in page else -1
-    return [100 * (estimate + sign * 1.96 * sandwich)]
+    return [100 * (estimate + sign * 1.96 * jackknife)]

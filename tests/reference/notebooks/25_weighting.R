@@ -8,9 +8,10 @@ means <- function(z, v) sapply(0:1, \(a) weighted.mean(z[x == a], v[x == a]))
 effective <- function(v) sum(v)^2 / sum(v^2)
 smd <- function(z, v) diff(means(z, v)) / sqrt(mean(tapply(z, x, var)))
 with_limits <- function(estimate, se) c(estimate, se, estimate + c(-1, 1) * qnorm(0.975) * se)
-difference <- function(v) {
-  fit <- lm(y ~ x, weights = v)
-  with_limits(coef(fit)[2], sqrt(sandwich::vcovHC(fit, type = "HC0")[2, 2]))
+source("tests/reference/shared/jackknife.R", local = TRUE)
+difference <- function(fit, weigh = inverse) {
+  found <- jackknife(fit, y, weigh)
+  c(found, found[1] + c(-1.96, 1.96) * found[2])
 }
 expect("two_groups", means(y, inverse(ave(x, smokers$age >= 50))))
 
@@ -19,13 +20,24 @@ measured <- c("age", "cigarettes", "years", "kg")
 shaped <- function(shape) paste(c(factors, sprintf(shape, measured)), collapse = " + ")
 squares <- shaped("poly(%s, 2)")
 model <- function(left, right, ...) converged_glm(as.formula(paste(left, right)), smokers, ...)
-score <- fitted(model("quit ~", squares))
+exposure <- model("quit ~", squares)
+score <- fitted(exposure)
 v <- inverse(score)
 expect("score.min(), score.max()", range(score))
 expect("sizes", t(sapply(split(v, x), \(v) c(length(v), sum(v), max(v), effective(v)))))
 expect("risks", means(y, v))
-expect("weighted", difference(v), rtol = 1e-5)
-expect("difference(equal)", difference(rep(1, length(x))))
+expect("weighted", difference(exposure), rtol = 1e-5)
+expect("found['crude']", difference(model("quit ~", "1")), rtol = 1e-5)
+expect("smf.wls('died ~ quit', smokers, weights=weights).fit(cov_type='HC0').bse['quit']",
+       sqrt(sandwich::vcovHC(lm(y ~ x, weights = v), type = "HC0")[2, 2]), rtol = 1e-5)
+
+# The lesson's R code makes all the fits, which the Python code approximates.
+left_out <- sapply(seq_along(x), function(i) {
+  refit <- glm.fit(model.matrix(exposure)[-i, ], x[-i], family = binomial(), start = coef(exposure))
+  e <- append(refit$fitted.values, 0.5, i - 1)
+  diff(means(y, replace(inverse(e), i, 0)))
+})
+expect("weighted['se']", sd(left_out) * (length(x) - 1) / sqrt(length(x)), rtol = 0.005)
 expect("roc_auc_score(x, score)", pROC::auc(x, score, quiet = TRUE))
 
 levels_of <- function(name) outer(smokers[[name]], sort(unique(smokers[[name]])), "==") + 0
@@ -47,7 +59,7 @@ for (i in 1:4) {
   new <- inverse(fitted(fit))
   worst <- max(abs(apply(checked, 2, smd, v = new)))
   expect(sprintf("rivals.iloc[%d]", i - 1), c(worst, effective(new[x == 1])), rtol = 1e-5)
-  expect(sprintf("points.iloc[%d] / 100", i), difference(new), atol = 1e-7)
+  expect(sprintf("points.iloc[%d] / 100", i), difference(fit), atol = 1e-7)
 }
 
 outcome <- model("died ~ quit +", squares)
@@ -59,8 +71,9 @@ se <- sqrt(drop(slope %*% vcov(outcome) %*% slope))
 expect("points.loc['standardised'] / 100", with_limits(diff(risks(coef(outcome))), se), rtol = 1e-4)
 
 # Exercise 2. The trap's covariate is NumPy's random noise, so R does not repeat it.
-expect("difference(x + (1 - x) * score / (1 - score))",
-       difference(ifelse(x == 1, 1, score / (1 - score))), rtol = 1e-5)
+expect("difference(exposure, y, lambda x, e: x + (1 - x) * e / (1 - e))",
+       difference(exposure, \(e) ifelse(x == 1, 1, e / (1 - e))), atol = 1e-7)
+expect("difference(exposure, y, overlap_weights)", difference(exposure, \(e) abs(x - e)), atol = 1e-7)
 
 log_fit <- model("died ~ quit +", squares, family = poisson)
 errors <- sqrt(c(vcov(log_fit)[2, 2], sandwich::vcovHC(log_fit, type = "HC0")[2, 2]))
