@@ -13,7 +13,7 @@
 # - estimate a survival curve when some times are censored;
 # - build a person-period table, and model the hazard with a logit or cloglog link;
 # - test for proportional hazards, and report risks with intervals;
-# - avoid covariates that use the future.
+# - analyse a treatment that starts late, without using the future.
 #
 # **You need:** likelihood-ratio tests ([lesson 6](06_submodels.ipynb)), and rates and the Poisson distribution ([lesson 20](20_counts.ipynb)).
 #
@@ -215,16 +215,7 @@ tests = pd.DataFrame({k: anova(cloglog, fit).iloc[1] for k, fit in larger.items(
 tests[["deviance", "p_value"]].rename(columns={"deviance": "drop in deviance"}).round(3)
 
 # %% [markdown]
-# Nothing suggests that the hazard ratio for aid changes with time ($p = 0.71$<!--= tests.loc["np.log(week):fin", "p_value"] -->), although 114<!--= rossi["arrest"].sum() --> events could reveal only a large change. The ratio for age does seem to change ($p = 0.010$<!--= tests.loc["np.log(week):age", "p_value"] -->). We can see this without a model, because the mean of `y` in any set of rows is their hazard. The table shows arrests for each 1,000 weeks at risk.
-
-# %% say="Arrests for each 1,000 weeks at risk." show="output" slide="Only the young have a rising hazard"
-ages = np.where(periods["age"] < 25, "17 to 24 years", "25 or older")
-halves = np.where(periods["week"] <= 26, "weeks 1 to 26", "weeks 27 to 52")
-by_age = 1000 * periods.groupby([ages, halves])["y"].mean().unstack()
-by_age.round(1)
-
-# %% [markdown]
-# The two age groups start with about the same hazard. Later, the young have 3<!--= by_age.iloc[0, 1] / by_age.iloc[1, 1] --> times the hazard of the others. One hazard ratio would hide this, so we keep the interaction. We leave out `fin:age`, which has weaker evidence ($p = 0.049$<!--= tests.loc["fin:age", "p_value"] -->). After eight tests, either result could be chance, so we check below that our answer depends on neither.
+# Nothing suggests that the hazard ratio for aid changes with time ($p = 0.71$<!--= tests.loc["np.log(week):fin", "p_value"] -->), although 114<!--= rossi["arrest"].sum() --> events could reveal only a large change. The ratio for age does seem to change ($p = 0.010$<!--= tests.loc["np.log(week):age", "p_value"] -->). Only the young have a rising hazard, as exercise 4 shows, so we keep the interaction. We leave out `fin:age`, which has weaker evidence ($p = 0.049$<!--= tests.loc["fin:age", "p_value"] -->). After eight tests, either result could be chance, so we check below that our answer depends on neither.
 #
 # ## From hazards back to risks
 #
@@ -251,7 +242,7 @@ plt.show()
 # %% [markdown]
 # The largest gap between the model and the steps is 0.02<!--= np.abs(np.array(fitted) - survival).max() -->. This check is fair only because the groups were chosen at random, and so have similar covariates.
 #
-# For intervals, we write the risks as a function of the coefficients. `delta_method` ([lesson 9](09_delta_method.ipynb)) turns the coefficients' uncertainty into a standard error for each result. `patsy.dmatrix` builds the design matrix for the new rows.
+# A new study would have other coefficients, and also other people to average over. So each result's variance has two parts. `delta_method` ([lesson 9](09_delta_method.ipynb)) gives the part from the coefficients. The other is the variance of a mean of $N$ people's risks. `patsy.dmatrix` builds the design matrix for the new rows.
 
 # %% say="The risk of an arrest within one year, with 95% limits. The interval for the difference just includes zero." show="columns estimate, lower, upper; digits 3" slide="Aid may help, but the evidence is weak"
 def one_year_risks(terms):
@@ -259,51 +250,68 @@ def one_year_risks(terms):
     matrices = [patsy.dmatrix(design, all_weeks.assign(fin=fin)) for fin in (0, 1)]
 
     def risks(beta):
-        hazards = 1 - np.exp(-np.exp(np.array(matrices) @ np.array(beta)))
-        risk = 1 - (1 - hazards).reshape(2, -1, 52).prod(axis=2).mean(axis=1)
-        return [risk[0], risk[1], risk[1] - risk[0]]
+        rates = np.exp(np.array(matrices) @ np.array(beta)).reshape(2, -1, 52)
+        risk = 1 - np.exp(-rates.sum(axis=2))
+        each = {"no aid": risk[0], "aid": risk[1], "difference": risk[1] - risk[0]}
+        return pd.DataFrame(each)
 
-    table = delta_method(risks, fit.params, fit.cov_params())
-    return table.set_axis(["no aid", "aid", "difference"])
+    table = delta_method(lambda beta: risks(beta).mean(), fit.params, fit.cov_params())
+    mean, se = table["estimate"], np.hypot(table["se"], risks(fit.params).sem())
+    return table.assign(se=se, lower=mean - 1.96 * se, upper=mean + 1.96 * se)
 
 
 report = one_year_risks(FINAL)
 report.round(3)
 
+
 # %% [markdown]
-# We estimate that 30% of these people would be arrested within a year with no aid, and 23%<!--= report["estimate"][:2] --> with aid. Aid was given at random, so the difference estimates its effect: 7.6<!--= -100 * report.loc["difference", "estimate"] --> fewer people arrested in each 100. The 95% interval runs from 15.5<!--= -100 * report.loc["difference", "lower"] --> fewer to 0.4<!--= 100 * report.loc["difference", "upper"] --> more. For the two plain shares, with no model, it just excludes zero.<!--= -0.005 < sm.stats.confint_proportions_2indep(aid["arrest"].sum(), len(aid), no_aid["arrest"].sum(), len(no_aid), method="wald")[1] < 0 --> Both say that the aid may help a lot, or hardly at all.
+# We estimate that 30% of such people would be arrested within a year with no aid, and 23%<!--= report["estimate"][:2] --> with aid. Aid was given at random, so the difference estimates its effect: 7.6<!--= -100 * report.loc["difference", "estimate"] --> fewer people arrested in each 100. The 95% interval runs from 15.5<!--= -100 * report.loc["difference", "lower"] --> fewer to 0.4<!--= 100 * report.loc["difference", "upper"] --> more. So the aid may help a lot, or hardly at all.
 #
 # The difference is 7.5<!--= -100 * one_year_risks(TERMS).iloc[2, 0] --> with no interaction, and 8.0<!--= -100 * one_year_risks(FINAL + " + fin:age").iloc[2, 0] --> if we add `fin:age` too. The ratio of the two risks, 0.75<!--= report.iloc[1, 0] / report.iloc[0, 0] -->, is closer to 1 than the final model's hazard ratio of 0.70<!--= np.exp(final.params["fin"]) -->. A hazard ratio is not a risk ratio.
 
-# %% [markdown] say=["Does a job prevent arrest? Compare those who *ever* found one with the rest.", "But to find a job in week 30, you must reach week 30 with no arrest. This causes *immortal time bias*.", "**A row may use only what was known when its week began.**"] tags=["trap"]
+# %% [markdown] say=["Does a job prevent arrest? Compare those who *ever* found one with the rest.", "But to find a job in week 30, you must reach week 30 with no arrest. This causes *immortal time bias*.", "**Split the row when the job starts.** Only the time after that counts for the job."] tags=["trap"]
 # ### Trap: a covariate that is known only after the start
 #
 # Does a job prevent arrest? `first_job` is the first week in which a person had a job, and it is missing if they had none during their follow-up. It seems natural to compare the people who *ever* found a job with the rest.
 #
 # But someone who found a job in week 30 must have had no arrest before then. Those 29 safe weeks are counted for the job, although the person had no job yet. This error is called **immortal time bias**, because the event was impossible during the wait.
 #
-# The solution is a **time-varying covariate**, which can have a new value in each row. *A row may use only what was known when its period began*.
+# The solution is a **time-varying covariate**, which can have a new value in each row. *A row may use only what was known when it began*. But a job starts in the middle of a row. If the covariate waits for the next row, it misses the first days of the job, and the ratio moves towards 1. So we split that row in two. The rows now differ in length, so we fit the rate $\mu_t$ by Poisson regression, with the length as the exposure.
+#
+# `end` is the time at which follow-up ended, and `start` is the time of the job. We know only the weeks, so we put an arrest in the middle of its week, and a job in the middle of that week's time at risk.
 
-# %% say="Hazard ratios with 95% limits, for a job at any time (`ever`) and a job before this week (`so_far`)." show="output; digits 2" slide="Using the future makes a job look far more helpful"
-periods["ever"] = periods["first_job"].notna().astype(int)
-periods["so_far"] = (periods["first_job"] < periods["week"]).astype(int)
+# %% say="Person 356 found a job in week 19, and was arrested later in that week. `so_far` is 1 after the job starts." show="output" slide="Split the row when the job starts"
+def split_rows(people):
+    rows = person_periods(people)
+    begin, end = rows["week"] - 1, np.minimum(rows["week"], rows["end"])
+    cut = rows["start"].fillna(np.inf).clip(begin, end)
+    before = rows.assign(so_far=0, length=cut - begin, y=rows["y"] * (cut == end))
+    after = rows.assign(so_far=1, length=end - cut)
+    return pd.concat([before, after], ignore_index=True).query("length > 0")
 
 
-def ever_and_so_far(rows):
-    fits = {name: fit_hazard(f"{FINAL} + {name}", rows) for name in ["ever", "so_far"]}
-    table = pd.concat(odds_ratios(fit).loc[[name]] for name, fit in fits.items())
-    return table.droplevel("level").drop(columns="se")
+rossi["end"] = rossi["week"] - rossi["arrest"] / 2
+job = rossi["first_job"]
+rossi["start"] = (job - 1 + np.minimum(job, rossi["end"])) / 2
+pieces = split_rows(rossi.assign(ever=job.notna().astype(int)))
+pieces.query("person == 356")[["week", "so_far", "length", "y"]].tail(3)
 
 
-jobs = ever_and_so_far(periods)
-jobs.round(3)
+# %% say="Hazard ratios with 95% limits, for a job at any time (`ever`) and a job that has already started (`so_far`)." show="output; digits 2" slide="Using the future makes a job look far more helpful"
+def job_ratio(name, rows):
+    model = smf.poisson(f"y ~ {FINAL} + {name}", rows, exposure=rows["length"])
+    return odds_ratios(model.fit(disp=False)).loc[[name]].droplevel("level")
+
+
+jobs = pd.concat(job_ratio(name, pieces) for name in ["ever", "so_far"])
+jobs.drop(columns="se").round(3)
 
 # %% [markdown]
-# The wrong analysis gives a hazard ratio of 0.33, and the correct one gives 0.62<!--= jobs["estimate"] -->. We used `<` and not `<=`, because an arrest early in a week could prevent a job in that same week. But the first days of a job then count as days with no job, which moves the ratio towards 1. So keep the periods short. Even 0.62<!--= jobs.loc["so_far", "estimate"] --> is only an association, because jobs were not given at random.
+# These rate ratios are hazard ratios. The wrong analysis gives 0.33, and the correct one gives 0.63<!--= jobs["estimate"] -->. Even that is only an association, because jobs were not given at random.
 #
 # ## Your own data (optional)
 #
-# Choose a clear start, such as surgery, and a length for the periods. Round the time of an event *up*, to the end of its period. Round a censored time to the *nearest* whole period, so that a last period counts only if you saw more than half of it.
+# Choose a clear start, such as surgery, and a length for the periods. Round the time of an event *up*, to the end of its period. Round a censored time to the *nearest* whole period, so that a last period counts only if you saw more than half of it. For `split_rows`, round every time up, and give the exact `end` and `start` if you have them. Then cut the follow-up into 15 periods or more, because the model has one rate for a whole period.
 #
 # Sometimes another event makes yours impossible, as death makes an arrest impossible. This is called a *competing risk*. If you treat it as censoring, $1 - S(t)$ overestimates the share who really have your event.
 #
@@ -334,7 +342,7 @@ jobs.round(3)
 #
 # </details>
 
-# %% [markdown] answer=["It is 0.03<!--= letters.iloc[0, 0] -->, and all of that is immortal time bias.", "For 'received one so far' the interval includes 1: it is 0.9 to 2.2<!--= letters.iloc[1, 1:] -->."] say="We plan a letter for each person, in a random week. It arrives only if they have not been arrested, and it does nothing. What hazard ratio will 'ever received a letter' have?" tags=["exercise"]
+# %% [markdown] answer=["It is 0.03<!--= letters.iloc[0, 0] -->, and all of that is immortal time bias.", "For 'received one so far' the interval includes 1: it is 0.9 to 2.2<!--= letters.iloc[1, 2:] -->."] say="We plan a letter for each person, in a random week. It arrives only if they have not been arrested, and it does nothing. What hazard ratio will 'ever received a letter' have?" tags=["exercise"]
 # **3. A letter that does nothing.** We send each person a letter at the end of a random week. It arrives only if they have not been arrested yet. Guess the hazard ratio for "ever received a letter". Then fit it, and correct the analysis.
 #
 # <details><summary>Answer</summary>
@@ -342,13 +350,29 @@ jobs.round(3)
 # ```python
 # sent = np.random.default_rng(3).integers(1, 53, len(rossi))
 # arrived = (rossi["arrest"] == 0) | (sent < rossi["week"])
-# post = person_periods(rossi.assign(sent=sent, ever=arrived.astype(int)))
-# post["so_far"] = (post["sent"] < post["week"]).astype(int)
-# letters = ever_and_so_far(post)
+# letter = rossi.assign(start=sent, ever=arrived.astype(int))
+# post = split_rows(letter)
+# letters = pd.concat(job_ratio(name, post) for name in ["ever", "so_far"])
 # print(letters.round(2))
 # ```
 #
-# The letter seems to multiply the hazard by 0.03<!--= letters.iloc[0, 0] -->, although it cannot have any effect. Everyone who missed the letter did so because of an arrest. The time-varying covariate's interval, 0.9 to 2.2<!--= letters.iloc[1, 1:] -->, includes the true ratio of 1.
+# The letter seems to multiply the hazard by 0.03<!--= letters.iloc[0, 0] -->, although it cannot have any effect. Everyone who missed the letter did so because of an arrest. The time-varying covariate's interval, 0.9 to 2.2<!--= letters.iloc[1, 2:] -->, includes the true ratio of 1.
+#
+# </details>
+
+# %% [markdown] answer="The two age groups start alike. Later, the young have 3<!--= by_age.iloc[0, 1] / by_age.iloc[1, 1] --> times the hazard of the others." say="The mean of `y` in any set of rows is their hazard. Compare people under 25 with the others, in each half of the year." tags=["exercise"]
+# **4. An interaction with no model.** The mean of `y` in any set of rows is their hazard. Compare people under 25 with the others, in each half of the year. Would one hazard ratio describe them?
+#
+# <details><summary>Answer</summary>
+#
+# ```python
+# ages = np.where(periods["age"] < 25, "17 to 24 years", "25 or older")
+# halves = np.where(periods["week"] <= 26, "weeks 1 to 26", "weeks 27 to 52")
+# by_age = 1000 * periods.groupby([ages, halves])["y"].mean().unstack()
+# print(by_age.round(1))
+# ```
+#
+# The table shows arrests for each 1,000 weeks at risk. The two age groups start with about the same hazard. Later, the young have 3<!--= by_age.iloc[0, 1] / by_age.iloc[1, 1] --> times the hazard of the others. One hazard ratio would hide this.
 #
 # </details>
 
@@ -369,7 +393,7 @@ pd.DataFrame(both).round(4)
 # %% [markdown]
 # The coefficients differ by at most 0.002<!--= np.abs(both["Cox"] - both["cloglog"]).max() -->. Use the Cox model when the times are exact, or when the person-period table would be too large. It needs the same checks.
 
-# %% [markdown] say="`survSplit` makes the person-period table." show="code" slide="The same analysis in R"
+# %% [markdown] say="`survSplit` makes the person-period table, and `tmerge` splits at the job." show="code" slide="The same analysis in R"
 # ## The same analysis in R
 #
 # ```r
@@ -383,6 +407,11 @@ pd.DataFrame(both).round(4)
 # anova(cloglog, final, test = "Chisq")
 #
 # coxph(Surv(week, arrest) ~ fin + age + prio, rossi)
+#
+# rossi <- transform(rossi, id = seq_along(week), end = week - arrest / 2)
+# pieces <- tmerge(rossi, rossi, id, y = event(end, arrest),
+#                  so_far = tdc((first_job - 1 + pmin(first_job, end)) / 2))
+# coxph(Surv(tstart, tstop, y) ~ fin + age + prio + so_far, pieces)
 # ```
 
 # %% [markdown] tags=["takeaways"]
@@ -391,9 +420,9 @@ pd.DataFrame(both).round(4)
 # - When follow-up differs, "did it happen?" misleads. Count each person for as long as they are at risk.
 # - A binary regression on the person-period table models the hazard. The cloglog link gives hazard ratios.
 # - Test for interactions with time. Then report the risk by a stated time, with its interval.
-# - A row may use only what was known when its period began.
+# - A row may use only what was known when it began. If a treatment starts late, split the row there, and fit a Poisson regression.
 #
-# **New terms.** *Censored:* observed only until some time before the event. *Independent censoring:* those who leave have the same hazard as those who stay. *At risk:* still observed, with no event yet. *Hazard:* their chance of the event in one period. *Survival curve:* the chance of no event by each time. *Kaplan-Meier estimate:* that curve, with no model. *Person-period table:* one row for each period at risk. *Complementary log-log:* the link that gives a *hazard ratio*, one rate divided by another. *Proportional hazards:* that ratio is constant. *Time-varying covariate:* one that changes between periods. *Immortal time bias:* counting the wait for a treatment as treated time.
+# **New terms.** *Censored:* observed only until some time before the event. *Independent censoring:* those who leave have the same hazard as those who stay. *At risk:* still observed, with no event yet. *Hazard:* their chance of the event in one period. *Survival curve:* the chance of no event by each time. *Kaplan-Meier estimate:* that curve, with no model. *Person-period table:* one row for each period at risk. *Complementary log-log:* the link that gives a *hazard ratio*, one rate divided by another. *Proportional hazards:* that ratio is constant. *Time-varying covariate:* one that changes during follow-up. *Immortal time bias:* counting the wait for a treatment as treated time.
 
 # %% [markdown] tags=["reading"]
 # ## Further reading

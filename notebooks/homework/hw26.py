@@ -393,41 +393,57 @@ key.written(
 # %% [markdown]
 # ## Waiting for a heart
 #
-# The Stanford heart transplant programme accepted 103<!--= len(heart) --> patients from 1967 to 1974 (Crowley and Hu, 1977). Each then waited for a heart, and some died while they waited. Here the periods are weeks since acceptance. They are short, so we count every week that a patient began. `last` is the last week at risk, `died` is as before, and `age` is in years. `operation` is the week of the transplant, and is missing if there was none.
+# The Stanford heart transplant programme accepted 103<!--= len(heart) --> patients from 1967 to 1974 (Crowley and Hu, 1977). Each then waited for a heart, and some died while they waited. Here the periods are weeks since acceptance. `last` is the last week that a patient began, `died` is as before, and `age` is in years. We also know the exact times, in weeks. `end` is the end of the last day of follow-up. `start` is the middle of the day of the transplant, and is missing if there was none.
 
 # %%
 stanford = load("heart")
 heart = stanford[["age"]].assign(
     last=stanford["days"] // 7 + 1,
     died=stanford["death"],
-    operation=stanford["wait"] // 7 + 1,
+    end=(stanford["days"] + 1) / 7,
+    start=(stanford["wait"] + 0.5) / 7,
 )
 heart.head()
 
 # %% [markdown]
 # ### Question `transplant`: Did a transplant help?
 #
-# Fit two cloglog models for the weekly hazard. Each has `np.log(week)`, `age`, and one covariate for the transplant. In the first, that covariate says whether the patient *ever* had one. In the second, it follows the lesson's rule, and uses only what was known when the week began. Give the two hazard ratios for a transplant, in that order.
+# Make a row for each week at risk, and split the row of a transplant in two, as in the lesson. Fit two Poisson regressions, with each row's length as the exposure. Each has `np.log(week)`, `age`, and one covariate for the transplant. In the first, that covariate says whether the patient *ever* had one. In the second, it is 1 only after the transplant. Give the two hazard ratios for a transplant, in that order.
 
 # %%
 ### BEGIN SOLUTION
 weeks = person_periods(heart, "week")
 
 
-def with_transplant(had_one, link=links.CLogLog):
-    rows = weeks.assign(new_heart=had_one.astype(int))
-    fit = fit_hazard("np.log(week) + age + new_heart", rows, link)
-    return ratio_and_limits(fit, "new_heart")
+def split_at(start):
+    begin, end = weeks["week"] - 1, np.minimum(weeks["week"], weeks["end"])
+    cut = start.fillna(np.inf).clip(begin, end)
+    before = weeks.assign(so_far=0, length=cut - begin, y=weeks["y"] * (cut == end))
+    after = weeks.assign(so_far=1, length=end - cut)
+    return pd.concat([before, after], ignore_index=True).query("length > 0")
 
 
-ever = with_transplant(weeks["operation"].notna())
-so_far = with_transplant(weeks["operation"] < weeks["week"])
+def with_transplant(name, rows):
+    model = smf.poisson(
+        f"y ~ np.log(week) + age + {name}", rows, exposure=rows["length"]
+    )
+    return ratio_and_limits(model.fit(disp=False), name)
+
+
+weeks["ever"] = weeks["start"].notna().astype(int)
+pieces = split_at(weeks["start"])
+ever, so_far = with_transplant("ever", pieces), with_transplant("so_far", pieces)
 transplant = [ever[0], so_far[0]]
 print(ever.round(2), so_far.round(2))
 ### END SOLUTION
 
 # %%
 ### BEGIN KEY
+def both_ratios(rows):
+    return [with_transplant(name, rows)[0] for name in ["ever", "so_far"]]
+
+
+by_weeks = weeks.assign(so_far=(weeks["start"] < weeks["week"] - 1).astype(int))
 key.question(
     "transplant",
     transplant,
@@ -435,19 +451,19 @@ key.question(
     rtol=0.003,
     hint="In the second model, a patient's covariate can change from 0 to 1.",
     mistakes={
-        "When the week of an operation began, the operation had not happened yet.": (
-            [ever[0], with_transplant(weeks["operation"] <= weeks["week"])[0]]
+        "That counts the rest of the operation's week as waiting. Split the row.": (
+            both_ratios(split_at(np.ceil(weeks["start"])))
         ),
-        "The covariate must be 1 in all the weeks after the operation.": (
-            [ever[0], with_transplant(weeks["operation"] == weeks["week"])[0]]
+        "That counts the whole of the operation's week as treated. Split the row.": (
+            both_ratios(split_at(np.floor(weeks["start"])))
         ),
-        "Those are odds ratios, from the logit link.": [
-            with_transplant(weeks["operation"].notna(), links.Logit)[0],
-            with_transplant(weeks["operation"] < weeks["week"], links.Logit)[0],
+        "The rows differ in length. Give that length as the exposure.": (
+            both_ratios(pieces.assign(length=1))
+        ),
+        "That is a cloglog model of whole weeks. Split the rows, and use Poisson.": [
+            np.exp(fit_hazard(f"np.log(week) + age + {name}", by_weeks).params[name])
+            for name in ["ever", "so_far"]
         ],
-        "Compare `operation` with the row's own week, not with `last`.": (
-            [ever[0], with_transplant(weeks["operation"] < weeks["last"])[0]]
-        ),
     },
 )
 ### END KEY
@@ -463,7 +479,7 @@ key.question(
 #
 # ### BEGIN SOLUTION
 # 1. A patient had to survive the wait to get a heart. The first model counts those safe weeks for the transplant, and puts everyone who died while waiting in the other group. Its ratio of 0.17<!--= ever[0] --> has immortal time bias, and would be below 1 even for a useless operation.
-# 2. The ratio is 0.96<!--= so_far[0] -->, but its interval runs from 0.51 to 1.81<!--= so_far[1:] -->, so a large benefit or harm is possible. Also, the hearts were not given at random, and one ratio could hide an early danger and a later benefit.
+# 2. The ratio is 1.04<!--= so_far[0] -->, but its interval runs from 0.57 to 1.92<!--= so_far[1:] -->, so a large benefit or harm is possible. Also, the hearts were not given at random, and one ratio could hide an early danger and a later benefit.
 # 3. Our methods need independent censoring. These patients have a higher hazard than those who stay, so we would miss many deaths in the waiting group. Waiting would look safer than it is.
 # ### END SOLUTION
 

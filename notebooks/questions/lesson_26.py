@@ -124,12 +124,12 @@ def rows_with_a_time_varying_covariate(rng):
     last, event = rng.integers(4, 11, 5), rng.permutation([1, 1, 1, 0, 0])
     treated = rng.permutation([True, True, True, False, False])
     began = rng.integers(1, last)
-    after = (last - began)[treated]
+    after = (last - began)[treated] + 0.5
     rows = last.sum()
 
     yield f"""{opening(s, "five ")} Some are given {s.treatment} (the treatment) during
-        follow-up, always in the middle of a {s.period}. A censored {s.one} was observed for
-        the whole of the last {s.period} shown. The data are turned into a person-period
+        follow-up, always in the middle of a {s.period}. Each {s.one} was observed to the
+        end of the last {s.period} shown. The data are turned into a person-period
         table."""
     yield table(
         [s.one.capitalize(), f"Last {s.period}", "Ended by", f"Treated in {s.period}"],
@@ -142,7 +142,7 @@ def rows_with_a_time_varying_covariate(rng):
         ),
     )
     yield number(
-        "How many rows of the person-period table have a response of 0?",
+        "Before any row is split, how many rows have a response of 0?",
         rows - 3,
         digits=0,
         points=1,
@@ -157,21 +157,20 @@ def rows_with_a_time_varying_covariate(rng):
         ],
     )
     yield number(
-        f"""A time-varying covariate is 1 if the {s.one} is known to have been treated when
-        the {s.period} begins. In how many rows is it 1?""",
+        f"""For a Poisson regression, a row is split when the treatment starts. A
+        time-varying covariate is 1 after that. What is the total length of the rows in
+        which it is 1, in {s.period}s?""",
         after.sum(),
-        digits=0,
+        digits=1,
         points=2,
         lines=2,
-        solution=f"""It is 1 from the {s.period} after the treatment, up to and including
-            the last {s.period}. That gives {" + ".join(map(str, after))} = {after.sum()}
-            rows.""",
+        solution=f"""It is 1 for half of the {s.period} of the treatment, and for all the
+            later {s.period}s. That gives {" + ".join(map(str, after))} = {after.sum()}
+            {s.period}s.""",
         mistakes=[
             (last[treated].sum(), "That is 'ever treated', which uses the future."),
-            (
-                after.sum() + 3,
-                f"When the {s.period} of a treatment began, it had not been given yet.",
-            ),
+            (after.sum() + 1.5, f"The first half of that {s.period} was not treated."),
+            (after.sum() - 1.5, f"The second half of that {s.period} was treated."),
         ],
     )
 
@@ -397,7 +396,7 @@ def flaw_in_a_report_of_hazards(rng):
     ratio, end = between(rng, 0.45, 0.7, 2), int(rng.integers(5, 9))
     p = "0.001" if flaw == "constant" else num(between(rng, 0.25, 0.8, 2))
     sound = {
-        "future": f"had been treated before that {s.period} began",
+        "future": "had been treated when the row began",
         "censoring": "had started too late to finish before the study closed",
         "risk": f"hazard in every {s.period}",
     }
@@ -434,8 +433,9 @@ def flaw_in_a_report_of_hazards(rng):
     yield f"""> We followed {int(rng.integers(600, 1200))} {s.one}s from {s.start} until
         their first {s.event}, for up to {end} {s.period}s. About half had the event. Some
         were given {s.treatment} (the treatment), at various times. We stopped observing
-        {s.one}s early only if they {said["censoring"]}. We fitted a cloglog model to the
-        person-period table, with an intercept for each {s.period}. A row's covariate
+        {s.one}s early only if they {said["censoring"]}. We split the person-period
+        table's rows at each treatment. We fitted a Poisson regression, with their lengths
+        as the exposure and an intercept for each {s.period}. A row's covariate
         was 1 if the {s.one} {said["future"]}.
         Its coefficient was ${num(np.log(ratio), 3)}$, and a test of its
         interaction with time gave $p = {p}$. We conclude that the treatment multiplies the

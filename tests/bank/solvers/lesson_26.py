@@ -24,7 +24,8 @@ def rows_with_a_time_varying_covariate(page):
     for last, end, start in re.findall(r"\| \d \| (\d+) \| (\w+) \| (\w+) \|", page):
         for period in range(1, int(last) + 1):
             zeros += period < int(last) or end == "censoring"
-            treated += start != "never" and int(start) < period
+        if start != "never":
+            treated += int(last) - (int(start) - 0.5)
     return [zeros, treated]
 
 

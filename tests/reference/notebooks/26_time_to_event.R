@@ -21,7 +21,8 @@ rivals <- c(paste0("log(week):", c("fin", "age", "prio")), "I(log(week)^2)", "I(
             "fin:age", "fin:prio")
 p_value <- function(term) anova(cloglog, fit_hazard(adding(terms, term)), test = "Chisq")[2, 5]
 expect("tests['p_value']", sapply(rivals, p_value), rtol = 1e-5)
-expect("by_age", with(periods, 1000 * tapply(arrest, list(age >= 25, week > 26), mean)))
+expect("1000 * periods.groupby([periods['age'] >= 25, periods['week'] > 26])['y'].mean()",
+       with(periods, 1000 * tapply(arrest, list(age >= 25, week > 26), mean)))
 
 final <- fit_hazard(adding(terms, "log(week):age"))
 expect("final.params", coef(final), rtol = 1e-4)
@@ -36,18 +37,24 @@ risks <- function(b) {
   c(risk, diff(risk))
 }
 slopes <- numDeriv::jacobian(risks, coef(final))
-se <- sqrt(diag(slopes %*% vcov(final) %*% t(slopes)))
+each <- sapply(0:1, function(aid) {
+  1 - apply(1 - matrix(predict(final, transform(all_weeks, fin = aid), "response"), 52), 2, prod)
+})
+sampling <- apply(cbind(each, each[, 2] - each[, 1]), 2, var) / nrow(rossi)
+se <- sqrt(diag(slopes %*% vcov(final) %*% t(slopes)) + sampling)
 estimate <- risks(coef(final))
-expect("report", cbind(estimate, se, estimate + outer(se, qnorm(c(0.025, 0.975)))), atol = 1e-5)
+expect("report", cbind(estimate, se, estimate + outer(se, c(-1.96, 1.96))), atol = 1e-5)
 
-plain <- prop.test(rev(with(rossi, tapply(arrest, fin, sum))), rev(table(rossi$fin)), correct = FALSE)
-expect("sm.stats.confint_proportions_2indep(aid['arrest'].sum(), len(aid), no_aid['arrest'].sum(), len(no_aid), method='wald')",
-       as.vector(plain$conf.int))
-
-periods$ever <- as.integer(!is.na(periods$first_job))
-periods$so_far <- as.integer(periods$ever & periods$first_job < periods$week)
-job <- function(name) ratios(fit_hazard(adding(formula(final), name)))[name, ]
-expect("jobs", rbind(job("ever"), job("so_far")), rtol = 1e-4)
+people <- transform(rossi, id = seq_along(week), end = week - arrest / 2, ever = as.integer(!is.na(first_job)))
+pieces <- tmerge(people, people, id, y = event(end, arrest), so_far = tdc((first_job - 1 + pmin(first_job, end)) / 2))
+pieces <- survSplit(Surv(tstart, tstop, y) ~ ., pieces, cut = 1:51, episode = "t")
+expect("len(pieces), pieces['length'].sum(), pieces['length'] @ pieces['so_far']",
+       with(pieces, c(length(y), sum(tstop - tstart), sum((tstop - tstart) * so_far))))
+job <- function(name) {
+  terms <- y ~ log(t) * age + fin + prio + offset(log(tstop - tstart))
+  ratios(converged_glm(adding(terms, name), pieces, poisson))[name, ]
+}
+expect("jobs.drop(columns='se')", rbind(job("ever"), job("so_far")), rtol = 1e-4)
 
 expect("cox.params", coef(coxph(Surv(week, arrest) ~ fin + age + prio, rossi)))
 

@@ -27,14 +27,15 @@ curves <- rbind(risk_curve(0), risk_curve(1))
 expect("curves", curves, rtol = 1e-4)
 expect("risks", curves[, 5], rtol = 1e-4)
 
-heart <- transform(course_data("heart"), week = days %/% 7 + 1, operation = wait %/% 7 + 1)
-weeks <- survSplit(Surv(week, death) ~ ., heart, cut = seq_len(max(heart$week)))
-with_transplant <- function(had_one) {
-  rows <- transform(weeks, new_heart = as.integer(had_one))
-  ratio_and_limits(fit_hazard(death ~ log(week) + age + new_heart, rows), "new_heart")
+heart <- transform(course_data("heart"), id = seq_along(days), ever = as.integer(!is.na(wait)))
+pieces <- tmerge(heart, heart, id, y = event(days + 1, death), so_far = tdc(wait + 0.5))
+pieces <- survSplit(Surv(tstart, tstop, y) ~ ., pieces, cut = 7 * 1:300, episode = "week")
+with_transplant <- function(name) {
+  terms <- reformulate(c("log(week)", "age", name, "offset(log(tstop - tstart))"), "y")
+  ratio_and_limits(converged_glm(terms, pieces, poisson), name)
 }
-ever <- with_transplant(!is.na(weeks$operation))
-so_far <- with_transplant(!is.na(weeks$operation) & weeks$operation < weeks$week)
+ever <- with_transplant("ever")
+so_far <- with_transplant("so_far")
 expect("ever", ever, rtol = 1e-4)
 expect("so_far", so_far, rtol = 1e-4)
 expect("transplant", c(ever[1], so_far[1]), rtol = 1e-4)
