@@ -11,7 +11,7 @@
 # **By the end you can**
 #
 # - fit the lasso, and explain why it gives exact zeros;
-# - choose its penalty by cross-validation, and compare it with ridge;
+# - choose its penalty by cross-validation, compare it with ridge, and give a score's interval;
 # - show how the chosen predictors change between samples, and why their p-values mislead;
 # - keep the choice of predictors inside cross-validation.
 #
@@ -68,7 +68,7 @@ print(f"separated: {is_separated(full)}")
 
 
 # %% [markdown] say=["$L$ is the likelihood of $N$ rows, so the first term is the log loss.", "$\\beta_j$ are the $k$ slopes, and $\\lambda$ is the penalty's strength.", "Standardise the predictors, then minimise."] slide="The lasso penalises the sizes of the slopes"
-# We have 1.6<!--= events_per_variable --> events per variable, and a common rule asks for ten. The data are separated,<!--= is_separated(full) --> so some combination of the bands classifies every echo correctly, and maximum likelihood has no finite answer. Separation does not promise good predictions. Even random predictors usually separate the classes, once there are more than half as many predictors as rows.
+# We have 1.6<!--= events_per_variable --> events per variable, and a common rule asks for ten. The data are separated,<!--= is_separated(full) --> so some combination of the bands classifies every echo correctly, and maximum likelihood has no finite answer. With enough predictors, even noise can do that.
 #
 # ## A penalty that gives zeros
 #
@@ -244,14 +244,24 @@ ax.set_xticks([0.01, 0.03, 0.1, 0.25], labels=["0.01", "0.03", "0.1", "0.25"])
 ax.legend(loc="lower right")
 plt.show()
 
-# %% [markdown]
+
+# %% [markdown] say=["$s$ is the SD of a score over the ten folds.", "The fits share most of their rows, so $s\\sqrt{1/10}$ is too small.", "Add the ratio of test rows to training rows, $1/9$."] slide="Folds need a corrected standard error"
 # The best strength is 0.07<!--= best -->, which keeps 8<!--= len(chosen) --> bands. Its loss is 0.600<!--= curve[best] -->, compared with 0.691<!--= constant --> for a constant prediction. At the weakest penalty the held-out loss is worse than the constant's.<!--= curve[0.01] > constant --> If the best value is at one end, widen the grid.
 #
 # ## Is the lasso the right model here?
 #
 # The lasso works best when a few predictors carry most of the information. If many carry a little each, ridge usually does better. Both assume straight lines on the log-odds scale, so we also try adding the 60 squares. Each model gets its own best $\lambda$, on the same folds.
+#
+# Let $s$ be the SD of a score over the ten folds. The usual standard error, $s\sqrt{1/10}$, is too small, because the ten fits share most of their rows. The **corrected standard error** adds the ratio of test rows to training rows, which is $1/9$:
+#
+# $$\text{se} = s\,\sqrt{\tfrac{1}{10} + \tfrac{1}{9}} .$$
 
-# %% say="Each model at its best $\\lambda$. `gain` is how much it lowers the lasso's cross-validated log loss, and `se` is the gain's standard error." show="digits 2" slide="Ridge with squares scores best, but not clearly"
+# %% say="Each model at its best $\\lambda$. `gain` is how much it lowers the lasso's cross-validated log loss, and `se` is the gain's corrected standard error." show="digits 2" slide="Ridge with squares scores best, but not clearly"
+def fold_se(scores):
+    K = len(scores)
+    return scores.std(ddof=1) * np.sqrt(1 / K + 1 / (K - 1))
+
+
 with_squares = np.hstack([Z, Z**2])
 rivals = {
     "lasso": (lasso, Z, [0.1, 0.07, 0.05]),
@@ -268,18 +278,18 @@ for name, (method, columns, grid) in rivals.items():
 
 scores = pd.DataFrame(tuned).T
 scores["gain"] = scores.loc["lasso", "log loss"] - scores["log loss"]
-scores["se"] = by_fold.sub(by_fold["lasso"], axis=0).sem()
+scores["se"] = fold_se(by_fold.sub(by_fold["lasso"], axis=0))
 scores.round(3)
 
 # %% [markdown]
-# The `gain` is the lasso's loss minus the model's own. Its standard error, `se`, comes from the ten folds. It is rough, because the ten fits share most of their rows.
-#
-# Ridge with squares beats the lasso by about 2<!--= scores.loc["ridge with squares", "gain"] / scores.loc["ridge with squares", "se"] --> standard errors. That is weak evidence, because we picked the best of three rivals. Still, nothing here suggests that only eight bands matter. We report ridge with squares, and check its calibration.
+# The `gain` is the lasso's loss minus the model's. Ridge with squares gains only 1.4<!--= scores.loc["ridge with squares", "gain"] / scores.loc["ridge with squares", "se"] --> standard errors, so these data do not show which model is best. Still, nothing here suggests that only eight bands matter. We report ridge with squares, and check its calibration.
 
-# %% say="Held-out echoes, grouped by the model's probability of a mine. At a threshold of one half, 72%<!--= correct.mean() --> are right (roughly 64% to 81%<!--= limits -->)." show="output 2" slide="It classifies about seven echoes in ten correctly"
+# %% say="Held-out echoes, grouped by the model's probability of a mine. At a threshold of one half, 72%<!--= correct.mean() --> are right (95% interval 60% to 85%<!--= limits -->)." show="output 2" slide="It classifies about seven echoes in ten correctly"
 final = predicted["ridge with squares"]
 correct = pd.Series((final > 0.5) == y)
-limits = stats.t.interval(0.95, 9, correct.mean(), correct.groupby(fold).mean().sem())
+limits = stats.t.interval(
+    0.95, 9, correct.mean(), fold_se(correct.groupby(fold).mean())
+)
 print(f"correct: {correct.mean():.0%} ({limits[0]:.0%} to {limits[1]:.0%})")
 
 echoes = pd.DataFrame({"mean probability": final, "share of mines": y})
@@ -288,9 +298,9 @@ calibration = groups.mean().assign(echoes=groups.size())
 calibration.round(2)
 
 # %% [markdown]
-# At a threshold of one half, the model is right for 72%<!--= correct.mean() --> of the held-out echoes, with a rough 95% interval of 64% to 81%<!--= limits -->. Always saying "mine" would be right for 53%<!--= y.mean() -->. Its confident predictions are useful: the share of mines is 7%<!--= calibration["share of mines"].iloc[0] --> in the lowest group and 90%<!--= calibration["share of mines"].iloc[3] --> in the highest. The second group has more mines than predicted.<!--= calibration.iloc[1, 1] > calibration.iloc[1, 0] -->
+# At a threshold of one half, the model is right for 72%<!--= correct.mean() --> of the held-out echoes. For new echoes, the corrected 95% $t$ interval is 60% to 85%<!--= limits -->. Always saying "mine" would be right for 53%<!--= y.mean() -->. Its confident predictions are useful: the share of mines is 7%<!--= calibration["share of mines"].iloc[0] --> in the lowest group and 90%<!--= calibration["share of mines"].iloc[3] --> in the highest. The second group has more mines than predicted.<!--= calibration.iloc[1, 1] > calibration.iloc[1, 0] -->
 #
-# Intervals from folds tend to be too narrow. The scores also tend to be too good, because the same folds chose the model. The optional section measures how much. The results describe only these objects, and the probabilities will be too high wherever mines are rarer.
+# The scores tend to be too good, because the same folds chose the model. The optional section measures how much. The results describe only these objects, and the probabilities will be too high wherever mines are rarer.
 #
 # ## Would another sample choose the same bands?
 #
@@ -437,10 +447,12 @@ for turn in range(10):
     model = method(columns[rest], y[rest], strength)
     nested[~rest] = model.predict_proba(columns[~rest])[:, 1]
 nested_loss, nested_correct = log_loss(y, nested), np.mean((nested > 0.5) == y)
+nested_se = fold_se(pd.Series((nested > 0.5) == y).groupby(fold).mean())
+nested_limits = stats.t.interval(0.95, 9, nested_correct, nested_se)
 print(f"log loss {nested_loss:.2f}   correct {nested_correct:.0%}")
 
 # %% [markdown]
-# The loss rises from 0.52 to 0.61<!--= scores["log loss"].min(), nested_loss -->, and the share correct falls to 69%<!--= nested_correct -->. With so few blocks these figures are rough too, but they judge the whole method. Report them, and fit the final model to all the rows.
+# The loss rises from 0.52 to 0.61<!--= scores["log loss"].min(), nested_loss -->, and the share correct falls to 69%<!--= nested_correct -->, with an interval of 51% to 86%<!--= nested_limits -->. These figures judge the whole method. Report them, and fit the final model to all the rows.
 
 # %% [markdown] say="`alpha = 0` gives ridge. glmnet standardises the predictors for you." show="code" slide="The same analysis in R"
 # ## The same analysis in R
@@ -455,26 +467,31 @@ print(f"log loss {nested_loss:.2f}   correct {nested_correct:.0%}")
 # lasso <- cv.glmnet(X, y, family = "binomial", foldid = fold)
 # coef(lasso, s = "lambda.min")
 # squares <- cbind(X, scale(X)^2)
-# ridge <- cv.glmnet(squares, y, family = "binomial", foldid = fold, alpha = 0)
+# ridge <- cv.glmnet(squares, y, family = "binomial", foldid = fold,
+#                    alpha = 0, keep = TRUE)
 # c(lasso = min(lasso$cvm), ridge = min(ridge$cvm)) / 2  # log loss
+# correct <- (ridge$fit.preval[, which.min(ridge$cvm)] > 0) == y
+# se <- sd(tapply(correct, fold, mean)) * sqrt(1 / 10 + 1 / 9)
+# mean(correct) + qt(c(0.025, 0.975), 9) * se
 # ```
 #
 # glmnet standardises for you, makes its own grid, and reports slopes in the original units. Without `s = "lambda.min"`, it uses the largest $\lambda$ whose loss is within one standard error of the lowest. An `alpha` between 0 and 1 mixes the two penalties, and is called the **elastic net**.
 
-# %% [markdown] say=["The lasso shrinks the slopes, and sets some to exactly zero.", "Choose $\\lambda$ by cross-validation, and compare with ridge.", "The chosen list is unstable, and ordinary p-values after selection mislead.", "Every step that uses the response belongs inside the folds."] tags=["takeaways"]
+# %% [markdown] say=["The lasso shrinks the slopes, and sets some to exactly zero.", "Choose $\\lambda$ by cross-validation, and compare with ridge. Correct the folds' standard error.", "The chosen list is unstable, and ordinary p-values after selection mislead.", "Every step that uses the response belongs inside the folds."] tags=["takeaways"]
 # ## Take-aways
 #
 # - With few events per variable, use a penalty. Both penalties shrink the slopes, but only the lasso sets some to zero.
-# - Standardise, and choose $\lambda$ by cross-validation. Try ridge too.
+# - Standardise, and choose $\lambda$ by cross-validation. Try ridge too. Give a cross-validated score its corrected standard error.
 # - Another sample would give another list of predictors. Ordinary p-values for the chosen ones are too small.
 # - Every step that uses the response belongs inside the folds.
 #
-# **New terms.** *Lasso:* a penalty on the sum of the slopes' absolute values. *Soft thresholding:* moving a number towards zero by a fixed amount, and stopping at zero. *Sparse model:* one in which most slopes are zero. *Lasso path:* the slopes at every penalty. *Selection frequency:* the share of resamples that keep a predictor. *Sample splitting:* selecting with some rows and testing with the others. *Screening:* keeping the predictors that look best when tested alone. *Data leakage:* information from the test rows that reaches the fit.
+# **New terms.** *Lasso:* a penalty on the sum of the slopes' absolute values. *Soft thresholding:* moving a number towards zero by a fixed amount, and stopping at zero. *Sparse model:* one in which most slopes are zero. *Lasso path:* the slopes at every penalty. *Corrected standard error:* one that allows for the rows that the folds' fits share. *Selection frequency:* the share of resamples that keep a predictor. *Sample splitting:* selecting with some rows and testing with the others. *Screening:* keeping the predictors that look best when tested alone. *Data leakage:* information from the test rows that reaches the fit.
 
 # %% [markdown] tags=["reading"]
 # ## Further reading
 #
 # - Hastie, Qian and Tay, "An introduction to glmnet", which comes with the R package.
+# - The help pages of the R package correctR. They apply the corrected standard error, which Nadeau and Bengio proposed in 2003.
 # - Heinze, Wallisch and Dunkler (2018), "Variable selection: a review and recommendations for the practicing statistician", *Biometrical Journal* 60, 431–449. What selection does to estimates and p-values.
 # - Ambroise and McLachlan (2002), "Selection bias in gene extraction on the basis of microarray gene-expression data", *Proceedings of the National Academy of Sciences* 99, 6562–6566. This lesson's trap, in published studies of cancer.
 

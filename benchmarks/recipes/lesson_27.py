@@ -1,8 +1,9 @@
-"""Lesson 27's recipes: tuning a penalty, sample splitting, screening, and block folds.
+"""Lesson 27's recipes: tuning a penalty, sample splitting, screening, and folds.
 
 Each study has 150 rows and 40 normal predictors with correlation 0.2, and about 30% of
 its rows are events. The truth is sparse (3 large slopes) or dense (40 small ones), and
-5,000 new rows give each fit's true score.
+5,000 new rows give each fit's true score. An interval for the accuracy is judged against
+the final fit's accuracy on such rows, after the same folds have chosen its penalty.
 """
 
 import numpy as np
@@ -71,14 +72,43 @@ def tuning(truth: Array) -> dict[str, float]:
     return found
 
 
-def interval_covers() -> bool:
-    (X, y), (new_X, new_y) = draw(150, DENSE), draw(5000, DENSE)
-    correct = pd.Series((held_out(X, y, 0.1, "ridge") > 0) == y)
-    low, high = stats.t.interval(
-        0.95, 9, correct.mean(), correct.groupby(FOLD).mean().sem()
-    )
-    intercept, slopes = fit(X, y, 0.1, "ridge")
-    return low < ((intercept + new_X @ slopes > 0) == new_y).mean() < high
+def quick_ridge(X: Array, y: Array, strength: float) -> Array:
+    """`fit` by Newton's method, for thousands of studies. The intercept comes first."""
+    penalty = np.diag(np.r_[0, len(y) * strength * X.var(axis=0)])
+    X, beta = np.c_[np.ones(len(y)), X], np.zeros(len(penalty))
+    for _ in range(5):
+        p = expit(X @ beta)
+        information = (X.T * p * (1 - p)) @ X + penalty
+        beta += np.linalg.solve(information, X.T @ (y - p) - penalty @ beta)
+    return beta
+
+
+def intervals_cover(slopes: Array, copies: int) -> list[bool]:
+    """The usual interval and the corrected one, for the accuracy and for a gain in loss.
+
+    Each individual gives `copies` similar rows, and each fold is a block of rows.
+    """
+    X, y = (np.repeat(values, copies, axis=0) for values in draw(150 // copies, slopes))
+    new_X, new_y = draw(5000, slopes)
+    if copies > 1:
+        X, new_X = (rows + 0.5 * rng.normal(size=rows.shape) for rows in (X, new_X))
+    grid, eta = [1, 0.1, 0.02], np.empty((3, 150))
+    for test in np.arange(150) // 15 == np.arange(10)[:, None]:
+        betas = np.array([quick_ridge(X[~test], y[~test], s) for s in grid])
+        eta[:, test] = betas[:, :1] + betas[:, 1:] @ X[test].T
+    betas = np.array([quick_ridge(X, y, s) for s in grid])
+    new = betas[:, :1] + betas[:, 1:] @ new_X.T
+
+    losses = np.logaddexp(0, eta) - y * eta
+    best, covered = losses.mean(axis=1).argmin(), []
+    for scores, truth in [
+        ((eta[best] > 0) == y, np.mean((new[best] > 0) == new_y)),
+        (losses[0] - losses[1], loss(new_y, new[0]) - loss(new_y, new[1])),
+    ]:
+        margin = stats.t.ppf(0.975, 9) * scores.reshape(10, -1).mean(axis=1).std(ddof=1)
+        for factor in (1 / 10, 1 / 10 + 1 / 9):
+            covered.append(abs(scores.mean() - truth) < margin * np.sqrt(factor))
+    return covered
 
 
 def noise_p_values(split: bool) -> Array:
@@ -124,8 +154,15 @@ report("sparse truth", [tuning(SPARSE) for _ in range(40)])
 report("dense truth", [tuning(DENSE) for _ in range(40)])
 report("500 predictors", [screening() for _ in range(60)])
 report("similar neighbours", [neighbours() for _ in range(100)])
-covered = np.mean([interval_covers() for _ in range(300)])
-print(f"the 95% interval for the accuracy covers: {covered:.3f}")
+for title, slopes, copies in [
+    ("dense truth", DENSE, 1),
+    ("sparse truth", SPARSE, 1),
+    ("no signal", 0 * DENSE, 1),
+    ("similar neighbours", SPARSE, 3),
+]:
+    shares = np.mean([intervals_cover(slopes, copies) for _ in range(1000)], axis=0)
+    print(f"{title}: usual and corrected intervals cover the accuracy in {shares[:2]}")
+    print(f"{title}: and the gain in log loss in {shares[2:]}")
 for label, split in [("the same rows", False), ("the other half", True)]:
     p = np.concatenate([noise_p_values(split) for _ in range(400)])
     print(f"selected noise with p < 0.05, tested on {label}: {np.mean(p < 0.05):.3f}")

@@ -42,7 +42,7 @@ models <- list(
   list(X = squares, grid = c(0.3, 0.1, 0.03), alpha = 0)
 )
 rivals <- lapply(models, function(model) do.call(tuned, model))
-se <- function(values) sd(tapply(values, fold, mean)) / sqrt(10)
+se <- function(values) sd(tapply(values, fold, mean)) * sqrt(1 / 10 + 1 / 9)
 expect("scores", t(sapply(rivals, function(rival) {
   gain <- dbinom(y, 1, rival$p, log = TRUE) - dbinom(y, 1, rivals[[1]]$p, log = TRUE)
   c(rival$strength, log_loss(y, rival$p), mean(gain), se(gain))
@@ -63,6 +63,7 @@ for (turn in 0:9) {
   nested[!rest] <- predict(fit, m$X[!rest, ], type = "response")
 }
 expect("nested_loss, nested_correct", c(log_loss(y, nested), mean((nested > 0.5) == y)), rtol = 5e-4)
+expect("nested_limits", mean((nested > 0.5) == y) + qt(c(0.025, 0.975), 9) * se((nested > 0.5) == y))
 expect("held_out(screen_and_fit, X, y, 0.1, fold)", held_out(X, y, 0.1, fold, 0, screen), atol = 1e-6)
 
 # R draws other random numbers, so these agree to about three of the lesson's standard errors.
