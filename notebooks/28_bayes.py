@@ -13,7 +13,7 @@
 # - choose a prior, and see what it says about probabilities;
 # - compute a posterior on a grid and with a sampler, and check the sampler;
 # - give an interval for any function of the coefficients;
-# - check the model by simulating data from it.
+# - check the model for a missing term, by simulating data from it.
 #
 # **You need:** intervals for a function of the coefficients ([lesson 9](09_delta_method.ipynb)) and, for the optional sections, separation and penalties ([lesson 13](13_separation.ipynb)).
 #
@@ -265,28 +265,27 @@ results.round(2)
 #
 # ## Does the model fit?
 #
-# R-hat checks the computation, and says nothing about the model. If the model is good, data simulated from it should look like the real data. So for each draw we simulate all 23 flights again, and compare. This is a **posterior predictive check**. Choose a feature that the model could get wrong. The intercept makes it match the total number of failures, so we count them in four ranges of temperature.
+# R-hat checks the computation, and says nothing about the model. If the model is good, data simulated from it should look like the real data. So for each draw we simulate all 23 flights again, and compare. This is a **posterior predictive check**.
+#
+# The fit already matches simple features, such as counts of failures, and they usually pass even if the model is wrong. So aim the check at a term that may be missing. We try the square of $t$, and the pressure at which the joints were tested for leaks, centred and scaled. From each, a linear regression with weights $p(1 - p)$ removes the part that our model explains. We add up the rest, over the flights with a failure.
 
-# %% say="Each draw simulates all the flights. The last two columns are the shares of simulations with at most, and at least, the real count." show="columns failures, simulated mean, at most, at least" slide="A posterior predictive check finds no clear fault"
-simulated = np.random.default_rng(280).random((len(draws), 23)) < expit(draws @ X.T)
-names = ["below 65°F", "65 to 69°F", "70 to 74°F", "75°F or more"]
-member = pd.get_dummies(
-    pd.cut(flights["temperature"], [0, 64, 69, 74, 99], labels=names)
-)
-observed, repeated = y @ member, simulated @ member.to_numpy(int)
-predictive = pd.DataFrame({"flights": member.sum(), "failures": observed.astype(int)})
-predictive["simulated mean"] = repeated.mean(axis=0)
-predictive["at most"] = (repeated <= predictive["failures"].to_numpy()).mean(axis=0)
-predictive["at least"] = (repeated >= predictive["failures"].to_numpy()).mean(axis=0)
+# %% say="Each row is a term that may be missing. `share below` is the share of simulations with a total below the real one. Near 0 or 1, it would show a fault." slide="Aim a predictive check at a missing term"
+p = expit(draws @ X.T)
+simulated = np.random.default_rng(280).random(p.shape) < p
+variances = p.mean(axis=0) * (1 - p.mean(axis=0))
+extra = {"t squared": flights["t"] ** 2, "pressure": (flights["pressure"] - 200) / 100}
+
+predictive = pd.DataFrame()
+for name, column in extra.items():
+    rest = sm.WLS(column.to_numpy(), X, weights=variances).fit().resid
+    predictive.loc[name, "real total"] = y @ rest
+    predictive.loc[name, "share below"] = np.mean(simulated @ rest < y @ rest)
 predictive.round(2)
 
 # %% [markdown]
-# The last two columns give the share of simulations with at most, and at least, the observed count. A share below about 0.025<!-- given --> would suggest a fault. The smallest is about 0.1<!--= predictive["at most"].iloc[1] -->, for 65 to 69°F, where no flight had a failure.
-#
-# This check is weak, because the same data fitted the model and then tested it. So we also fit the obvious rivals. One adds the square of $t$, so that the log-odds can bend. The other adds the pressure at which the joints were tested for leaks, centred and scaled. Each new coefficient gets our usual prior.
+# A share below 0.025<!-- given --> or above 0.975<!-- given --> would show that the term is needed. Ours are 0.8 and 0.9<!--= predictive["share below"] -->, so both pass. To see how large each term could be, we add it to the model, with our usual prior.
 
 # %% say="Each row is the extra coefficient in a larger model: a bend, or the pressure of the test for leaks. Both intervals include zero." show="columns mean, lower, upper" slide="Neither larger model is clearly better"
-extra = {"t squared": flights["t"] ** 2, "pressure": (flights["pressure"] - 200) / 100}
 rivals = {name: sample(np.c_[X, x], y, step=1) for name, x in extra.items()}
 for run in rivals.values():
     for found in map(checks, run.transpose(2, 0, 1)):
@@ -462,13 +461,13 @@ separated.round(1)
 #
 # rstanarm puts the intercept's prior at the mean temperature, 69.6<!--= flights["temperature"].mean() -->°F. That changes the results very little.
 
-# %% [markdown] say=["The posterior is proportional to prior times likelihood.", "Look at a prior on the probability scale, and try others.", "Compute for each draw first, and summarise last.", "Check the sampler, and then check the model."] tags=["takeaways"]
+# %% [markdown] say=["The posterior is proportional to prior times likelihood.", "Look at a prior on the probability scale, and try others.", "Compute for each draw first, and summarise last.", "Check the sampler. Then check the model for a missing term."] tags=["takeaways"]
 # ## Take-aways
 #
 # - The posterior is proportional to the prior times the likelihood. It gives a probability for any statement about the coefficients.
 # - Centre and scale the covariates, and look at what the prior says about probabilities. A very wide prior is a belief in extremes. Report your prior, and try others.
 # - To get an interval for anything, compute it for each draw, and summarise last.
-# - R-hat and the ESS check the sampler. Simulated data and rival models check the model. Nothing can check the model far beyond the data.
+# - R-hat and the ESS check the sampler. To check the model, aim a predictive check at a term that may be missing, and fit the larger model. Nothing can check the model far beyond the data.
 #
 # **New terms.** *Prior, posterior:* the distribution of the coefficients before and after the data. *Bayes' rule:* the posterior is proportional to the prior times the likelihood. *Weakly informative:* excluding only extreme values. *Prior predictive check, posterior predictive check:* simulating from the prior or the posterior, to see what it predicts. *MCMC:* drawing from a posterior by a random walk, such as the *Metropolis algorithm*. *R-hat:* a measure of whether the chains agree. *Effective sample size:* the number of independent draws that would be as precise. *Credible interval:* a range with a stated posterior probability. The optional sections also define *posterior mode*, *Jeffreys' prior* and *proper prior*.
 

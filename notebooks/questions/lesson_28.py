@@ -359,21 +359,6 @@ def judge_a_sampler_from_traces_and_checks(rng):
     )
 
 
-def _predictive_rows(rng, gap, size):
-    """A check of a straight line in three equal groups. The middle has `gap` extra events.
-
-    The beta-binomial adds the uncertainty of the fitted line, which is larger at the ends.
-    """
-    p = expit(rng.uniform(-0.6, -0.2) + rng.uniform(0.4, 0.7) * np.array([-1, 0, 1]))
-    counts = np.round(size * p + gap * np.array([-0.5, 1, -0.5])).astype(int)
-    means = size * p + (counts.sum() - size * p.sum()) / 3
-    weight = size / np.array([5 / 6, 1 / 3, 5 / 6])
-    shape = size, weight * means / size, weight * (1 - means / size)
-    chances = stats.betabinom.pmf(np.arange(size + 1)[:, None], *shape)
-    at_most = chances.cumsum(axis=0)[counts, [0, 1, 2]]
-    return counts, means, at_most, 1 - at_most + chances[counts, [0, 1, 2]]
-
-
 @question(lesson=28, minutes=5)
 def predict_from_draws_and_check_a_model(rng):
     study, second = (STUDIES[i] for i in rng.permutation(len(STUDIES))[:2])
@@ -382,39 +367,36 @@ def predict_from_draws_and_check_a_model(rng):
     words, flip = pick(rng, [("none", False), ("at least one", True)])
     chances = abs(flip - (1 - risks) ** count)
     formula = f"{'1 - ' if flip else ''}(1 - p)^{count}"
-    sign, size = pick(rng, [1, 0, -1]), pick(rng, [50, 60, 70])
-    gap = sign * 1.5 * size**0.5 + rng.uniform(-1, 1) * (1 if sign else 3)
-    counts, means, at_most, at_least = _predictive_rows(rng, gap, size)
-    tails = np.minimum(at_most, at_least)
-    require(min(tails[0], tails[2]) > 0.06 and not 0.015 < tails[1] < 0.1)
-    verdicts = {
-        1: "The model predicts too few events in the middle group.",
-        0: "The model has no clear fault in any of the groups.",
-        -1: "The model predicts too many events in the middle group.",
-    }
+    terms = [f"the square of the {second.covariate}", "a second covariate"]
+    verdicts = [f"The model needs {term}." for term in terms]
+    verdicts.append("Neither check finds a fault.")
+    case = pick(rng, [0, 1, 2])
+    # How far each real total is from the simulated ones, in their standard deviations.
+    z = [
+        pick(rng, [-1, 1])
+        * (rng.uniform(2.3, 3) if case == i else rng.uniform(0.3, 1.5))
+        for i in range(2)
+    ]
+    totals, shares = z * rng.uniform(1, 4, 2), stats.norm.cdf(z)
     reason = (
-        f"The middle group has {counts[1]} events, and the model predicts "
-        f"{num(means[1], 1)}. Its smaller share is {num(tails[1], 3)}."
+        f"The shares are {num(shares[0], 3)} and {num(shares[1], 3)}. Only a share near 0 "
+        "or 1 shows that the real total is unlike the simulated ones."
     )
-    columns = counts, [num(x, 1) for x in means]
-    shares = ([num(x, 3) for x in column] for column in (at_most, at_least))
 
     yield f"""{_model(study)} A small study gives these posterior draws of $p$ for one
         kind of {study.one}: {", ".join(map(num, risks))}. A real analysis would use
         thousands."""
     yield f"""In a second study, the event is that a {second.one} {second.event}. The
-        table is a posterior predictive check, with {size} {second.one}s in each group. The
-        last two columns are the shares of simulations with at most, and at least, the real
-        number of events. A share below 0.025 suggests a fault."""
+        table shows posterior predictive checks for two terms that its model lacks. Each
+        adds up the unexplained part of the term, over the events. The last column is the
+        share of simulations with a total below the real one. A share below 0.025 or above
+        0.975 shows a fault."""
     yield table(
+        ["Term", "Real total", "Share below"],
         [
-            second.covariate.capitalize(),
-            "Events",
-            "Simulated mean",
-            "At most",
-            "At least",
+            [term.capitalize(), num(total), num(share, 3)]
+            for term, total, share in zip(terms, totals, shares, strict=True)
         ],
-        zip(["Low", "Middle", "High"], *columns, *shares, strict=True),
     )
     yield number(
         f"""Use the first study's four draws. Among {count} new {study.one}s of that kind,
@@ -435,11 +417,11 @@ def predict_from_draws_and_check_a_model(rng):
         ],
     )
     yield choice(
-        "What does the second study's check show?",
-        verdicts[sign],
-        [(text, reason) for other, text in verdicts.items() if other != sign],
+        "What do the second study's checks show?",
+        verdicts[case],
+        [(text, reason) for text in verdicts if text != verdicts[case]],
         points=1,
-        solution=f"{reason} The other groups have no share below 0.025. {verdicts[sign]}",
+        solution=f"{reason} The limits are 0.025 and 0.975. {verdicts[case]}",
     )
 
 
@@ -470,7 +452,7 @@ def flaw_in_a_bayesian_report(rng):
             f"Every coefficient had an R-hat below 1.01, and an ESS above {size * 30}.",
             "So the straight line for the log-odds fits the data well.",
             "R-hat and the ESS check the sampler, and not the model",
-            "make a posterior predictive check, or fit a larger model",
+            "fit a larger model, or aim a predictive check at a missing term",
         ),
         (
             f"At {far} {unit}, the 95% credible interval for $p$ is {num(low)} to 1.00.",

@@ -48,11 +48,16 @@ narrow <- posterior(X, c(2.5, 1), centres(-7, 5, 0.05), centres(-8, 5, 0.01))
 expect("softmax(log_posterior(grid, X, y, [2.5, 1]))[grid @ [1, -3.9] < 0].sum()",
        average(narrow, c(narrow$beta %*% c(1, -3.9)) < 0), atol = 0.001)
 
-ranges <- split(flights$temperature, cut(flights$temperature, c(0, 64, 69, 74, 99)))
-expected <- sapply(ranges, function(degrees) sum(sapply(degrees, function(d) average(line, risk(d)))))
-expect("predictive['simulated mean']", expected, atol = 0.06)
-none <- Reduce(`*`, lapply(ranges[[2]], function(d) 1 - risk(d)))
-expect("predictive['at most'].iloc[1]", average(line, none), atol = 0.012)
+# The predictive check simulates flights from draws of the exact posterior.
+set.seed(28)
+p <- plogis(line$beta[sample(length(line$w), 2e5, TRUE, line$w), ] %*% t(X))
+simulated <- matrix(rbinom(length(p), 1, p), nrow(p))
+aimed <- sapply(list(flights$t^2, (flights$pressure - 200) / 100), function(column) {
+  rest <- resid(lm(column ~ flights$t, weights = colMeans(p) * (1 - colMeans(p))))
+  real <- sum(flights$failure * rest)
+  c(real, mean(simulated %*% rest < real))
+})
+expect("predictive", t(aimed), atol = 0.02)
 
 larger <- function(column) {
   posterior(cbind(X, column), 2.5, centres(-6, 4, 0.2), centres(-9, 4, 0.2), centres(-5, 8, 0.04))
