@@ -72,7 +72,7 @@ plt.show()
 
 
 # %% [markdown]
-# Neighbouring vowels overlap, so a frame's position can give only probabilities. For now we treat the 528<!--= len(train) --> training frames as independent. They are not, so our standard errors are probably too small. Lessons [10](10_bootstrap.ipynb) and [21](21_clusters.ipynb) will deal with that.
+# Neighbouring vowels overlap, so a frame's position can give only probabilities. For now we treat the 528<!--= len(train) --> training frames as independent. They are not, because one speaker's frames are alike, so our standard errors are too small. The last, optional section gives a test that allows for speakers, and [lesson 10](10_bootstrap.ipynb) will give intervals.
 
 # %% [markdown] say=["$p_\\ell$ is the probability of class $\\ell$, and $\\eta_\\ell$ its log-odds against class 1.", "Class 1, \u2018heed\u2019, is the **baseline**, with $\\eta_1 = 0$.", "The other ten have three coefficients $\\beta$ each, or 30<!--= fit.params.size --> in all."] slide="Compare every class with one baseline"
 # ## From log-odds to probabilities
@@ -345,8 +345,8 @@ print(f"Deviance with every weight 2: {-2 * doubled.fit(disp=False).llf:.4f}")
 #
 # </details>
 
-# %% [markdown] answer=["It has ten slopes, so the drop of 620<!--= drop --> is on 10<!--= fit.params.size - without.params.size --> df.", "No: deviances depend only on the probabilities."] say="Test it by the drop in deviance. How many degrees of freedom (df) does the test have? Does the baseline matter?" tags=["exercise"]
-# **2. Do we need $c_2$?** Test it with the drop in deviance, as in [lesson 6](06_submodels.ipynb). How many degrees of freedom does the test have, and does it depend on the baseline?
+# %% [markdown] answer=["It has ten slopes, so the drop of 620<!--= drop --> is on 10<!--= fit.params.size - without.params.size --> df.", "The baseline does not matter: deviances depend only on the probabilities.", "Chi-squared needs independent rows. Here we need a test that counts speakers."] say="Find the drop in deviance, and its degrees of freedom (df). Does the baseline matter? May we use chi-squared?" tags=["exercise"]
+# **2. Do we need $c_2$?** Find the drop in deviance, as in [lesson 6](06_submodels.ipynb). How many degrees of freedom does it have, and does it depend on the baseline? May we compare it with chi-squared?
 #
 # <details><summary>Answer</summary>
 #
@@ -356,7 +356,7 @@ print(f"Deviance with every weight 2: {-2 * doubled.fit(disp=False).llf:.4f}")
 # print(f"Drop {drop:.1f} on {fit.params.size - without.params.size} df")
 # ```
 #
-# We remove ten slopes, and the deviance rises by 620<!--= drop --> on 10<!--= fit.params.size - without.params.size --> degrees of freedom, where chance would give about 10. Deviances depend only on the probabilities, so the baseline makes no difference. The usual p-value is too small, because $c_2$ was built to separate these same frames, and they are not independent. Still, so large a drop leaves no doubt.
+# We remove ten slopes, and the deviance rises by 620<!--= drop --> on 10<!--= fit.params.size - without.params.size --> degrees of freedom, where chance would give about 10 for independent rows. Deviances depend only on the probabilities, so the baseline makes no difference. But do not use chi-squared here. When rows share a speaker, that test can find a useless covariate "significant" in half of all studies. Use the sign-flip test of the last section instead.
 #
 # </details>
 
@@ -415,15 +415,40 @@ pd.DataFrame({"train": on_train, "test": on_test}, ["linear", "curved"]).round()
 # %% [markdown]
 # The 30<!--= curved.params.size - fit.params.size --> extra parameters lower the training deviance by 287<!--= on_train[0] - on_train[1] -->, so for these eight voices the log-odds are not linear. But on new voices the curved model is worse, by 115<!--= on_test[1] - on_test[0] -->. We keep the linear model for its better probabilities. Its slopes are only a summary.
 
-# %% [markdown] say=["Each class except the baseline has a linear predictor.", "The softmax gives the probabilities, and Fisher scoring fits the model.", "Coefficients change with the baseline. Probabilities do not.", "To see how a probability moves, plot the probability."] tags=["takeaways"]
+# %% [markdown] say=["Fit the model without $c_2$, and add up each speaker's part of the score for $c_2$.", "If $c_2$ is useless, each part could as well have had the opposite sign.", "Give the speakers random signs. How often is the total as large as ours?"] slide="Optional: a test that counts speakers, not frames"
+# ## When rows share a speaker (optional)
+#
+# The drop in deviance counts every frame as new evidence. But the study sampled speakers, so a test should ask whether the *speakers* agree.
+#
+# Fit the model without $c_2$, and find the score for $c_2$: observed minus expected, times the covariate. Use only the part of $c_2$ that $c_1$ does not predict. Add this up for each speaker, which gives one number for each vowel. If $c_2$ matters, the speakers' scores point in the same direction, and their total is large. If it is useless, each speaker's scores could as well have had the opposite sign.
+#
+# So we give each speaker a random sign, many times. The p-value is the share of these totals that are at least as large as the real one. This is a **sign-flip test**.
+
+# %% say="The first row of `signs` gives the real total." show="code; output" slide="The eight speakers agree that $c_2$ matters"
+smaller = smf.mnlogit("y ~ c1", train).fit(disp=False)
+extra = smf.ols("c2 ~ c1", train).fit().resid
+by_frame = pd.DataFrame(Y - smaller.predict(), train.index).mul(extra, axis=0)
+scores = by_frame.groupby(train["speaker"]).sum().to_numpy()
+
+signs = np.random.default_rng(8).choice([-1, 1], (20000, len(scores)))
+signs[0] = 1
+lengths = np.linalg.norm(signs @ scores, axis=1)
+p_c2 = np.mean(lengths >= lengths[0])
+print(f"p = {p_c2:.3f}")
+
+# %% [markdown]
+# We get $p = 0.008$<!--= p_c2 -->. Eight speakers cannot give a smaller value, because 2 of the $2^8 = 256$ choices of signs are all plus or all minus. The result is no surprise, since we built $c_2$ to separate these vowels. With your own data, use this test whenever rows share a person, a family or a school. With fewer than six of those it can never reach 5%, so describe each one separately.
+
+# %% [markdown] say=["Each class except the baseline has a linear predictor.", "The softmax gives the probabilities, and Fisher scoring fits the model.", "Coefficients change with the baseline. Probabilities do not.", "To see how a probability moves, plot the probability.", "The usual errors and tests need independent rows."] tags=["takeaways"]
 # ## Take-aways
 #
 # - The multinomial model has a linear predictor for every class except the baseline, and the softmax turns them into probabilities.
 # - Fisher scoring fits it, and the inverse information is the covariance, with the parameters ordered class by class.
 # - Coefficients compare a class with the baseline, and change with it. Probabilities and deviances do not.
 # - To see what a covariate does to a probability, plot the probability.
+# - The usual standard errors and tests need independent rows. If rows share a speaker, use the sign-flip test.
 #
-# **New terms.** *Baseline:* the class whose linear predictor is fixed at zero. *Baseline-category logit:* the log-odds of a class against the baseline. *Softmax:* exponentiate, then divide by the total. *LDA* and *QDA:* classifying by normal distributions, with one covariance for all classes or one for each.
+# **New terms.** *Baseline:* the class whose linear predictor is fixed at zero. *Baseline-category logit:* the log-odds of a class against the baseline. *Softmax:* exponentiate, then divide by the total. *LDA* and *QDA:* classifying by normal distributions, with one covariance for all classes or one for each. From the optional section, *sign-flip test:* a test that gives each speaker's score a random sign.
 
 # %% [markdown] tags=["reading"]
 # ## Further reading

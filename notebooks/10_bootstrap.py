@@ -3,7 +3,7 @@
 #
 # *Resample the data, refit the model, and watch the curve move.*
 #
-# A standard error answers a question about studies that never happened: if we recorded the vowels again, how different would the curve be? The delta method answers from theory, and assumes that the model is right. With a thousand new studies, we would need no theory. We would just look at the thousand curves.
+# A standard error answers a question about studies that never happened: if we recorded the vowels again, how different would the curve be? The delta method answers from theory, and takes its variance from the model. With a thousand new studies, we would need no theory. We would just look at the thousand curves.
 #
 # The bootstrap imitates those studies with the one sample that we have. Its band will be wider than the delta method's, and the reason will teach us something new about the data.
 
@@ -12,7 +12,7 @@
 #
 # - write a bootstrap as a plain loop, and turn its curves into a band;
 # - say why it may disagree with the delta method;
-# - resample whole clusters when rows are not independent;
+# - resample whole clusters, and get their interval from the jackknife;
 # - recognise a resample that has no estimate, and report it.
 #
 # **You need:** the multinomial model ([lesson 8](08_multinomial.ipynb)), and the slice and its band ([lesson 9](09_delta_method.ipynb)).
@@ -27,6 +27,7 @@ import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 import statsmodels.formula.api as smf
+from scipy import special, stats
 
 from course_lib import bootstrap_band, delta_band, load, reduced_rank_lda
 from course_lib.figures import BLUE, GREY, MARKERS, ORANGE, use_style
@@ -275,10 +276,31 @@ plt.show()
 speakers = bootstrap_band(fit, spots, 1, clusters="speaker", rng=10, quiet=True).table
 speakers.round(3)
 
-# %% [markdown] say=["The standard errors are about twice those from resampling rows.", "With only eight clusters, even this band may be too narrow.", "It treats the map as known, since that is outside the loop."] slide="More frames cannot replace more speakers"
-# The standard errors are now about 0.3, 0.1 and 0.3<!--= speakers["se"] -->, roughly twice those from resampling rows. At $c_1 = 0$ the interval is from 0.00 to 0.99<!--= speakers.loc[0, ["lower", "upper"]] -->, which tells us nothing. To learn about speakers in general, we need more speakers, not more frames. With only eight clusters, even this percentile interval tends to be too narrow. [Lesson 21](21_clusters.ipynb) will handle clusters without resampling, and ask how many are enough.
+# %% [markdown] say=["With eight clusters, a 95% percentile interval misses about one time in nine.", "The **jackknife** leaves out each of the $C$ clusters in turn, to get estimates $g_c$ with mean $\\bar g$.", "Use it on the logit scale, with $t$ on $C - 1$ degrees of freedom."] slide="For clusters, take the interval from the jackknife"
+# The standard errors are now about 0.3, 0.1 and 0.3<!--= speakers["se"] -->, roughly twice those from resampling rows.
 #
-# Every band here leaves out two sources of uncertainty. One is the form of the model, which mattered greatly in lesson 9. The other is the map. We computed $c_1$ and $c_2$ once, from these same frames, and then treated them as measurements. A bootstrap includes only the steps that are repeated inside its loop.
+# ## An interval from few clusters
+#
+# Even these limits are too close together. Eight speakers vary less than the population does, and their spread is itself uncertain. So with eight clusters, a 95% percentile interval misses about one time in nine. It needs about forty.
+#
+# The **jackknife** corrects both faults. Leave out each of the $C$ clusters in turn, and refit. Call the estimates $g_c$, and their mean $\bar g$. These fits share most of their data, so we enlarge their spread:
+#
+# $$\text{SE}^2 = \frac{C - 1}{C} \sum_{c} (g_c - \bar g)^2 .$$
+#
+# Make the interval on the logit scale, as in lesson 9, with a $t$ distribution. Its degrees of freedom are $C$ minus the number of columns of $\mathbf{X}$ that are constant within clusters. Here that is only the intercept's.
+
+# %% say="The probability of \"heed\". To learn more, we need more speakers, not more frames." show="code; output; digits 2" slide="Eight speakers tell us little about speakers in general"
+refits = [fit_to(train[train["speaker"] != s]) for s in train["speaker"].unique()]
+left_out, C = special.logit([refit.predict(spots)[0] for refit in refits]), len(refits)
+se = np.sqrt((C - 1) * np.var(left_out, axis=0))
+centre = special.logit(fit.predict(spots)[0])
+lower, upper = special.expit(stats.t.interval(0.95, C - 1, centre, se))
+pd.DataFrame({"lower": lower, "upper": upper}, spots.index).round(3)
+
+# %% [markdown] say=["Resampling helps when the model's **variance** may be wrong.", "If the **curve** has the wrong shape, every refit has that shape too.", "Check the shape first, and change the model if it fails."] slide="Resampling does not repair a wrong curve"
+# These are the intervals to report. At $c_1 = -2$ the probability is between 0.43 and 0.88<!--= lower[1], upper[1] -->. At the other two spots it could be almost anything.<!--= (upper - lower)[[0, 2]] > 0.98 --> To learn about speakers in general, we need more speakers, not more frames. With fewer than six clusters, or if a refit is separated, report each cluster's own results instead. For a binary response, [lesson 12](12_diagnostics.ipynb) gets such an interval without the refits.
+#
+# Resampling helps when the model's *variance* may be wrong. It does not repair a wrong *mean*. If the log-odds are curved, every refit is still straight, so the band surrounds the wrong curve. Check the shape first. Our bands also treat the map as known, because a bootstrap includes only the steps that are repeated inside its loop.
 
 # %% [markdown]
 # ## Try it
@@ -350,17 +372,26 @@ speakers.round(3)
 # })
 # apply(curves, 1, sd)
 # apply(curves, 1, quantile, c(0.025, 0.975))
+#
+# logits <- function(rows) {
+#   fit <- nnet::multinom(y ~ c1 + c2, rows, maxit = 1000, trace = FALSE)
+#   qlogis(predict(fit, spots, "probs")[, 1])
+# }
+# left_out <- sapply(0:7, function(s) logits(train[train$speaker != s, ]))
+# se <- sqrt(7 / 8 * rowSums((left_out - rowMeans(left_out))^2))
+# plogis(logits(train) + se %o% qt(c(0.025, 0.975), 7))
 # ```
 
-# %% [markdown] say=["The bootstrap is a loop: resample, refit, recompute.", "More draws stabilise the band. Only more data make it narrower.", "When two methods disagree, find out why.", "Resample the units that were sampled, and report the failures."] tags=["takeaways"]
+# %% [markdown] say=["The bootstrap is a loop: resample, refit, recompute.", "More draws stabilise the band. Only more data make it narrower.", "It allows for a wrong variance, but not for a wrong mean.", "Resample the units that were sampled, and report the failures.", "For clusters, take the interval from the jackknife, with $t$."] tags=["takeaways"]
 # ## Take-aways
 #
 # - The bootstrap replaces a formula with a loop: resample, refit, recompute.
 # - More draws make the band more stable. They cannot replace more data.
-# - When the bootstrap and the delta method disagree, find out why.
+# - When the bootstrap and the delta method disagree, find out why. Neither repairs a wrong model for the mean.
 # - Resample the units that the study sampled, and report the resamples that had no estimate.
+# - For clusters, take the interval from the jackknife, with $t$. The percentile interval is too narrow unless there are about forty or more.
 #
-# **New terms.** *Resample:* a sample of the same size, drawn from the data with replacement. *Bootstrap standard error:* the standard deviation of the estimates from resamples. *Percentile interval:* the middle 95% of those estimates. *Monte Carlo error:* the error due to a limited number of random draws. *Cluster:* rows that were sampled together. *Separation:* classes that are divided perfectly, so that the likelihood has no maximum.
+# **New terms.** *Resample:* a sample of the same size, drawn from the data with replacement. *Bootstrap standard error:* the standard deviation of the estimates from resamples. *Percentile interval:* the middle 95% of those estimates. *Monte Carlo error:* the error due to a limited number of random draws. *Cluster:* rows that were sampled together. *Jackknife:* a standard error from leaving out one cluster at a time. *Separation:* classes that are divided perfectly, so that the likelihood has no maximum.
 
 # %% [markdown] tags=["reading"]
 # ## Further reading

@@ -12,7 +12,7 @@
 #
 # - compute Pearson, deviance and binned residuals, and choose the one that suits the data;
 # - use leverage to standardise a residual, and Cook's distance to find influential rows;
-# - estimate the dispersion and correct standard errors for it.
+# - detect overdispersion, and find standard errors that allow for it.
 #
 # **You need:** the weights of Fisher scoring ([lesson 2](02_grouped_data.ipynb)), the budworms ([lesson 5](05_budworm.ipynb)) and nested models ([lesson 6](06_submodels.ipynb)).
 #
@@ -27,7 +27,7 @@ import statsmodels.api as sm
 import statsmodels.formula.api as smf
 from scipy import special, stats
 
-from course_lib import bootstrap_band, empirical_logit, goodness_of_fit, load
+from course_lib import empirical_logit, goodness_of_fit, load, odds_ratios, ungroup
 from course_lib.figures import BLUE, GREEN, GREY, ORANGE, use_style
 from course_lib.widgets import explore
 
@@ -205,16 +205,16 @@ for ax, (title, cases) in zip(axes, panels.items(), strict=True):
 axes[0].set_ylabel("Pearson residual")
 plt.show()
 
-# %% [markdown] say=["This is the **quasi-binomial** model. Its **dispersion** $\\phi$ is estimated by $X^2$ over its degrees of freedom.", "The estimates do not change, and standard errors are multiplied by $\\sqrt{\\hat\\phi}$."] slide="Keep the mean, and multiply the variance"
+# %% [markdown] say=["The **dispersion** $\\phi$ is estimated by $X^2$ over its degrees of freedom.", "The **quasi-binomial** model keeps the estimates, and multiplies their standard errors by $\\sqrt{\\hat\\phi}$."] slide="The dispersion measures the extra variance"
 # No single herd causes this.<!--= [(by_period.resid_pearson[cbpp["herd"] != herd] ** 2).mean() > 1.5 for herd in range(1, 16)] --> So we suspect the binomial assumption: that all animals in a period have the same risk, and become ill independently. Herds may differ, and the disease is contagious. Either would make the counts vary more than binomial counts, which is called **overdispersion**.
 #
-# The simplest correction keeps the model for the mean, and multiplies the variance by a **dispersion parameter** $\phi$:
+# To measure it, keep the model for the mean, and multiply the variance by a **dispersion parameter** $\phi$:
 #
 # $$\operatorname{Var}(r_i) = \phi\, n_i p_i (1 - p_i) .$$
 #
 # This is the **quasi-binomial** model. Each squared Pearson residual now averages about $\phi$. So we estimate $\phi$ as linear regression estimates $\sigma^2$, by $\hat\phi = X^2/(m - k - 1)$, where $m$ is the number of rows. Every weight is divided by the same number, so the estimates do not change. Their standard errors are multiplied by $\sqrt{\hat\phi}$. In statsmodels, $\phi$ is called `scale`.
 
-# %% say="With $\\hat\\phi = 2.19$<!--= dispersion -->, every standard error grows by 48%<!--= np.sqrt(dispersion) - 1 -->." show="columns estimate, binomial se, quasi se; digits 2" slide="The risk still falls, but the size is less certain"
+# %% say="With $\\hat\\phi = 2.19$<!--= dispersion -->, every standard error grows by 48%<!--= np.sqrt(dispersion) - 1 -->." show="columns estimate, binomial se, quasi se; digits 2" slide="Quasi-binomial: one multiplier for every error"
 dispersion = (by_period.resid_pearson**2).sum() / by_period.df_resid
 quasi = smf.glm(by_period.model.formula, cbpp, family=sm.families.Binomial()).fit(
     scale=dispersion, use_t=True
@@ -225,22 +225,33 @@ errors["quasi se"] = quasi.bse
 errors.round(4)
 
 # %% [markdown]
-# With $\hat\phi = 2.190$<!--= dispersion -->, every standard error grows by 48%<!--= np.sqrt(dispersion) - 1 -->. Because $\phi$ is estimated, `use_t=True` asks for t intervals, as in linear regression. The odds of a new case in the second quarter are 0.31<!--= np.exp(quasi.params.iloc[1]) --> times those in the first. The 95% interval widens from (0.18, 0.55)<!--= np.exp(by_period.conf_int().iloc[1]) --> to (0.13, 0.74)<!--= np.exp(quasi.conf_int().iloc[1]) -->, so it still excludes 1.
+# With $\hat\phi = 2.190$<!--= dispersion -->, every standard error grows by 48%<!--= np.sqrt(dispersion) - 1 -->. Because $\phi$ is estimated, `use_t=True` asks for t intervals, as in linear regression. The model has no likelihood, and so no AIC. It also needs groups, because a single 0 or 1 with mean $p$ always has variance $p(1 - p)$.
 
-# %% [markdown] say=["There is no likelihood, and so no AIC.", "It needs groups: a single 0 or 1 cannot be overdispersed.", "It assumes one $\\phi$ for all group sizes, and independent rows.", "If either is false, the intervals can still be much too narrow."] slide="The quasi-binomial model has limits"
-# This model has limits. It states a mean and a variance, but no distribution. So it has no likelihood and no AIC, and `anova` and `profile_ci` refuse it. It needs groups, because a single 0 or 1 with mean $p$ always has variance $p(1 - p)$.
+# %% [markdown] say=["Quasi-binomial errors need independent rows, with groups of one size.", "Here each herd gives up to four rows, of 2 to 34<!--= cbpp['size'].agg(['min', 'max']) --> animals.", "In such designs, a 95% interval may hold the truth only seven times in ten."] tags=["trap"]
+# ### Trap: one multiplier does not suit every row
 #
-# It also assumes that the rows are independent, and that large and small groups have the same $\phi$. If either assumption is false, its intervals can still be much too narrow. Both are doubtful here: each herd gives up to four rows, and the groups have from 2 to 34<!--= cbpp["size"].agg(["min", "max"]) --> animals. So we check with the *cluster bootstrap* of [lesson 10](10_bootstrap.ipynb), which refits the model to many samples of whole herds.
+# The quasi-binomial model is right for independent groups of one size. But if herds differ in risk, a large group has a larger $\phi$ than a small one. And no multiplier knows that two rows come from the same herd. With either fault, a 95% interval may hold the truth only seven times in ten. Our data have both: each herd gives up to four rows, and the groups have from 2 to 34<!--= cbpp["size"].agg(["min", "max"]) --> animals.
 
-# %% say="The risk in each quarter, with 95% limits from refitting to samples of whole herds." show="output 2" slide="Check the result by resampling herds"
-periods = pd.DataFrame({"period": [1, 2, 3, 4]}, index=[1, 2, 3, 4])
-by_herd = bootstrap_band(by_period, periods, clusters="herd", rng=12)
-odds = by_herd.curves / (1 - by_herd.curves)
-herd_limits = np.quantile(odds[:, 1] / odds[:, 0], [0.025, 0.975])
-by_herd.table.rename_axis("period").round(3)
+# %% [markdown] say=["A **cluster** is a set of trials that were sampled together: here, a herd.", "Leave out each cluster in turn, and add up the squares of the estimate's moves.", "This variance is the **bias-reduced sandwich**.", "Use $t$. Its df is the number of clusters, minus the coefficients whose covariates are constant within clusters."] slide="Let the herds show how much the estimate varies"
+# ## Standard errors from the herds
+#
+# We need a method with no rule for the variance. The study sampled herds, so call each herd a **cluster**: a set of trials that were sampled together. Cook's distance asked how far the estimates move without one row. Now ask how far they move without one whole cluster. If they move a lot, other herds would have given another answer. The sum of the squared moves estimates the variance. It is called the **bias-reduced sandwich**, from the shape of its formula in [lesson 21](21_clusters.ipynb).
+#
+# This variance comes from only 15<!--= cbpp["herd"].nunique() --> herds, so we use a $t$ distribution. *Its degrees of freedom (df) are the number of clusters, minus the number of coefficients whose covariates are constant within clusters.* The intercept is always one of those. Period changes within a herd, so we have $15 - 1 = 14$.
+#
+# `smf.gee` does the work. Its second argument names the clusters, and it needs one row for each trial, which `ungroup` makes. If your groups are independent, number them, and use that column as the clusters.
 
-# %% [markdown]
-# The risk falls from 22% to 8%<!--= by_herd.table["estimate"].iloc[:2] --> after the first quarter. The interval for that odds ratio is (0.12, 0.73)<!--= herd_limits -->, so here the two methods agree. The message counts the samples that had no case in some quarter. Lessons [21](21_clusters.ipynb) and [22](22_random_effects.ipynb) will give other methods for repeated measures.
+# %% say="Give `smf.gee` one row for each animal, and name the clusters." show="code; output; digits 2" slide="The risk still falls, but the size is less certain"
+animals = ungroup(cbpp, "case", r="incidence", n="size")
+model = smf.gee("case ~ C(period)", "herd", animals, family=sm.families.Binomial())
+by_herd = model.fit(cov_type="bias_reduced")
+ratios = odds_ratios(by_herd, df=14)
+ratios.round(2)
+
+# %% [markdown] say=["It allows for unequal groups, and for rows that share a cluster.", "Each group that you compare needs six clusters or more. No cluster should hold most of its trials.", "If not, report each cluster's own share, and draw conclusions only about those clusters."] slide="Use this whenever counts vary too much"
+# The estimates are those of the binomial fit. The odds of a new case in the second quarter are 0.31<!--= ratios["estimate"].iloc[1] --> times those in the first. The 95% interval is (0.11, 0.88)<!--= ratios[["lower", "upper"]].iloc[1] -->, where the binomial model gave (0.18, 0.55)<!--= np.exp(by_period.conf_int().iloc[1]) --> and the quasi-binomial gave (0.13, 0.74)<!--= np.exp(quasi.conf_int().iloc[1]) -->. The risk falls, but we know little about how far. Take intervals from `odds_ratios` with `df=`, because `summary` and `conf_int` use the normal distribution.
+#
+# Use this method whenever counts vary too much, or rows share a cluster. It learns from the differences between clusters, so count them first. Each group that you compare needs at least six clusters, and no cluster should hold most of a group's trials. With two treated herds, for example, the data cannot show how much treated herds vary. Then report each herd's own share, and draw conclusions only about those herds.
 
 # %% [markdown] say=["statsmodels offers to estimate $\\phi$ for you.", "With a two-column response, it leaves out the $n_i$.", "Compute $\\hat\\phi$ yourself, and pass that number as `scale`."] tags=["trap"]
 # ### Trap: `scale="X2"` ignores the group sizes
@@ -265,7 +276,7 @@ print(f'scale="X2": {automatic.scale:.3f}')
 #
 # <details><summary>Answer</summary>
 #
-# Any lack of fit increases $X^2$, so a large value does not prove overdispersion. These residuals form an arch, which means that the mean is wrong, and wider intervals would be centred on the wrong curve. Correct the mean first. Use $\phi$ when the residuals are too large but have no pattern, and you know why the trials might be dependent or differ in risk.
+# Any lack of fit increases $X^2$, so a large value does not prove overdispersion. These residuals form an arch, which means that the mean is wrong, and wider intervals would be centred on the wrong curve. Correct the mean first. Allow for overdispersion when the residuals are too large but have no pattern, and you know why the trials might be dependent or differ in risk.
 #
 # </details>
 
@@ -288,23 +299,21 @@ print(f'scale="X2": {automatic.scale:.3f}')
 #
 # </details>
 
-# %% [markdown] answer=["Period matters: $F = 6.2$<!--= F -->, and $p = 0.001$<!--= p_value -->.", "A coefficient for each herd brings $\\hat\\phi$ down only to 1.56<!--= goodness_of_fit(with_herds).dispersion -->."] say="Divide the drop in deviance by its degrees of freedom and by $\\hat\\phi$, and compare it with an F distribution. Do permanent differences between herds explain $\\hat\\phi$?" tags=["exercise"]
-# **3. Does period matter at all?** Under overdispersion a useless coefficient lowers the deviance by about $\phi$, not 1. So divide the drop by its degrees of freedom and by $\hat\phi$, and compare it with an F distribution, as in linear regression. Try this for period in `cbpp`. Then investigate: do permanent differences between herds explain the overdispersion?
+# %% [markdown] answer=["Period matters: $F = 6.7$<!--= F -->, and $p = 0.007$<!--= p_value -->.", "The binomial test gives $p = 8 \\times 10^{-9}$<!--= stats.chi2.sf(drop, 3) -->, which is far too small."] say="Test the three coefficients of period together, with the herds as clusters. Compare the result with the binomial drop in deviance." tags=["exercise"]
+# **3. Does period matter at all?** The drop in deviance assumes binomial counts, so we need another test. `by_herd.wald_test_terms` gives a Wald statistic $W$ for all $q$ coefficients of a term. It compares $W$ with chi-squared, which needs very many clusters. Just as $t$ replaces the normal distribution, compare $W(\text{df} - q + 1)/(q \cdot \text{df})$ with an F distribution, on $q$ and $\text{df} - q + 1$ degrees of freedom. Try this for period.
 #
 # <details><summary>Answer</summary>
 #
 # ```python
+# W, _, q = by_herd.wald_test_terms(scalar=True).table.loc["C(period)"]
+# df = 14
+# F = W * (df - q + 1) / (q * df)
+# p_value = stats.f.sf(F, q, df - q + 1)
 # drop = by_period.null_deviance - by_period.deviance
-# F = drop / 3 / dispersion
-# p_value = stats.f.sf(F, 3, by_period.df_resid)
-# with_herds = smf.glm(
-#     by_period.model.formula + " + C(herd)", cbpp, family=sm.families.Binomial()
-# ).fit()
-# print(f"F = {F:.1f}, p = {p_value:.3f}")
-# print(f"dispersion with herds {goodness_of_fit(with_herds).dispersion:.2f}")
+# print(f"F = {F:.1f}, p = {p_value:.3f}; binomial p = {stats.chi2.sf(drop, 3):.0e}")
 # ```
 #
-# We get $F = 6.2$<!--= F --> and $p = 0.001$<!--= p_value -->. Period matters, but the evidence is far weaker than the binomial test's $p = 8 \times 10^{-9}$<!--= stats.chi2.sf(drop, 3) -->. A coefficient for each herd brings the dispersion down to 1.56<!--= goodness_of_fit(with_herds).dispersion -->, so permanent differences seem to explain only part of it. Short outbreaks within a herd could explain the rest, though $\hat\phi$ is itself uncertain. This test makes the same assumptions as the quasi-binomial interval.
+# We get $F = 6.7$<!--= F --> and $p = 0.007$<!--= p_value -->. Period matters, but the evidence is far weaker than the binomial test's $p = 8 \times 10^{-9}$<!--= stats.chi2.sf(drop, 3) -->.
 #
 # </details>
 
@@ -373,7 +382,7 @@ plt.show()
 # %% [markdown]
 # The models are not nested, so we compare their AICs. The complementary log-log, `cloglog`, fits very badly. Its residuals form an arch, as for a covariate on the wrong scale. The probit's AIC is lower than the logit's by only 3.8<!--= by_link["logit"].aic - by_link["probit"].aic -->, and their fitted probabilities never differ by more than 0.02<!--= abs(by_link["logit"].mu - by_link["probit"].mu).max() -->. The logit's slope is 1.8<!--= by_link["logit"].params["Age"] / by_link["probit"].params["Age"] --> times the probit's only because their scales differ. Only the logit's coefficients are log odds ratios, so the logit is the usual choice.
 
-# %% [markdown] say="The family `quasibinomial` estimates $\\phi$ correctly." show="code; rows 2-5, 8, 10-11" slide="The same analysis in R"
+# %% [markdown] say="`CR3` is the bias-reduced sandwich." show="code; rows 2-5, 8, 10-13" slide="The same analysis in R"
 # ## The same analysis in R
 #
 # ```r
@@ -386,18 +395,21 @@ plt.show()
 # update(linear, family = binomial("probit"))
 #
 # cbpp <- read.csv("data/cbpp.csv")
-# summary(glm(cbind(incidence, size - incidence) ~ factor(period),
-#             quasibinomial, cbpp))
+# by_period <- glm(cbind(incidence, size - incidence) ~ factor(period),
+#                  binomial, cbpp)
+# V <- clubSandwich::vcovCR(by_period, cbpp$herd, "CR3")  # install it first
+# exp(coef(by_period) + sqrt(diag(V)) %o% qt(c(0.025, 0.975), 14))
+# summary(update(by_period, family = quasibinomial))$dispersion
 # ```
 
-# %% [markdown] say=["Look for patterns first. For single trials, bin the residuals.", "Influence needs both leverage and a large residual.", "Suspect the model before you delete a row.", "Correct the mean first. Then multiply standard errors by $\\sqrt{\\hat\\phi}$, or resample clusters."] tags=["takeaways"]
+# %% [markdown] say=["Look for patterns first. For single trials, bin the residuals.", "Influence needs both leverage and a large residual.", "Suspect the model before you delete a row.", "Correct the mean first. If counts still vary too much, use the bias-reduced sandwich, with $t$."] tags=["takeaways"]
 # ## Take-aways
 #
 # - Plot Pearson or deviance residuals for large groups, and binned residuals for single trials. Look for patterns first, and standardise before you judge a size.
 # - Influence needs both leverage and a large residual. Suspect the model before you delete a row.
-# - Check the mean first: the covariates, their scales and the link. If the counts still vary too much, multiply the standard errors by $\sqrt{\hat\phi}$. If rows share a cluster, or differ greatly in size, check by resampling clusters.
+# - Check the mean first: the covariates, their scales and the link. If the counts still vary too much, use the bias-reduced sandwich, with $t$. Multiplying the standard errors by $\sqrt{\hat\phi}$ is right only for independent groups of one size.
 #
-# **New terms.** *Leverage:* a row's pull on its own fitted value. *Standardised residual:* a Pearson residual divided by $\sqrt{1 - h}$. *Cook's distance:* a row's effect on the coefficients. *Binned residual:* a residual for similar rows taken together. *Overdispersion:* more than binomial variance. *Quasi-binomial:* a model with $\phi$ times that variance. From the optional sections, *quantile residual:* a count's place in its fitted distribution, as a normal score. *Probit, complementary log-log:* two other links.
+# **New terms.** *Leverage:* a row's pull on its own fitted value. *Standardised residual:* a Pearson residual divided by $\sqrt{1 - h}$. *Cook's distance:* a row's effect on the coefficients. *Binned residual:* a residual for similar rows taken together. *Overdispersion:* more than binomial variance. *Quasi-binomial:* a model with $\phi$ times that variance. *Cluster:* trials that were sampled together. *Bias-reduced sandwich:* a covariance from how far the estimates move without each cluster. From the optional sections, *quantile residual:* a count's place in its fitted distribution, as a normal score. *Probit, complementary log-log:* two other links.
 
 # %% [markdown] tags=["reading"]
 # ## Further reading

@@ -11,10 +11,11 @@
 # **By the end you can**
 #
 # - fit a Poisson regression with an offset, and read its rate ratios;
-# - detect overdispersion, and report a negative binomial model;
+# - detect overdispersion, and find intervals that allow for it;
+# - describe the spread of counts with a negative binomial model;
 # - (optional) match a log-linear model to a logit model.
 #
-# **You need:** IRLS ([lesson 2](02_grouped_data.ipynb)), nested models ([lesson 6](06_submodels.ipynb)), the dispersion ([lesson 12](12_diagnostics.ipynb)) and standardisation ([lesson 18](18_effects.ipynb)).
+# **You need:** IRLS ([lesson 2](02_grouped_data.ipynb)), nested models ([lesson 6](06_submodels.ipynb)), the dispersion and the bias-reduced sandwich ([lesson 12](12_diagnostics.ipynb)) and standardisation ([lesson 18](18_effects.ipynb)).
 #
 # **Time:** about 50 minutes in class, or 90 minutes on your own.
 
@@ -160,7 +161,7 @@ print(
 # %% [markdown] say="Each mean is multiplied by a personal factor with variance $\\alpha$. This gives the negative binomial." slide="Let each child have a rate of their own"
 # The dispersion should be near 1, and it is 13.167<!--= dispersion -->. One illness lasts several days, so days are not independent. Children also differ in ways that were not recorded.
 #
-# The correction from [lesson 12](12_diagnostics.ipynb) works here too. The **quasi-Poisson** model takes the variance to be $\phi\mu$, and multiplies the standard errors by $\sqrt{\hat\phi}$. But we can also model the differences. Multiply each child's mean by a personal factor, which averages 1 and has variance $\alpha$. This adds a second term to the variance:
+# As in [lesson 12](12_diagnostics.ipynb), we could multiply the variance. The **quasi-Poisson** model takes the variance to be $\phi\mu$, and multiplies the standard errors by $\sqrt{\hat\phi}$. But we can also model the differences. Multiply each child's mean by a personal factor, which averages 1 and has variance $\alpha$. This adds a second term to the variance:
 #
 # $$\operatorname{Var}(Y) = \mu + \alpha\mu^2 .$$
 #
@@ -181,7 +182,7 @@ pd.DataFrame(rows, index=["estimate", "se"]).T.round(4)
 
 
 # %% [markdown]
-# Here the two corrections agree: the Poisson standard error was far too small. The estimate of $\alpha$ is 0.78<!--= negbin.params["alpha"] -->. Does the new model fit? The figure compares the children with what each model expects. Move $\alpha$, and watch the log-likelihood. (SciPy's `nbinom` uses other parameters, as the code shows.)
+# Both models say that the Poisson standard error was far too small. The estimate of $\alpha$ is 0.78<!--= negbin.params["alpha"] -->. Does the new model fit? The figure compares the children with what each model expects. Move $\alpha$, and watch the log-likelihood. (SciPy's `nbinom` uses other parameters, as the code shows.)
 
 # %% alt="A histogram of days absent, highest near zero with a long tail. The negative binomial line follows the bars. The dashed Poisson line has a peak between ten and twenty-five days, with too few children at both ends." caption="Days absent, and the numbers of children that each model expects." slide="The negative binomial fits, and the Poisson does not"
 def draw_spread(alpha):
@@ -203,27 +204,39 @@ def draw_spread(alpha):
 
 explore(draw_spread, alpha=widgets.FloatSlider(0.8, min=0.1, max=2, step=0.1))
 
-# %% [markdown]
+
+# %% [markdown] say=["Quasi-Poisson and the negative binomial each assume a rule for the variance.", "If the rule is wrong, their intervals can be too narrow.", "Lesson 12's bias-reduced sandwich needs no rule. Each child is a cluster."] slide="For intervals and tests, assume no rule for the variance"
 # ## Check the mean, then report
 #
-# The negative binomial fits far better, but the model for the mean may still be wrong. It assumes one ratio between the ethnic groups in every form. To test that, estimate $\alpha$ in each model and compare their log-likelihoods, `llf`. Do not subtract deviances, because each $\alpha$ gives a different maximal model.
+# The negative binomial fits far better, so use it for the probability of a count. But its standard errors depend on its rule for the variance, as those of quasi-Poisson do. Both can be too small, for example when one group varies more than another. So for intervals and tests we use the bias-reduced sandwich of lesson 12, which needs no rule. Each child is a cluster, so the df are the number of children minus the number of coefficients. `smf.gee` also takes `exposure=`.
+#
+# The model for the mean may still be wrong. It assumes one ratio between the ethnic groups in every form. We test that with a Wald statistic $W$ for the term's $q$ coefficients. An F distribution allows for the uncertainty in the sandwich, as $t$ does for one coefficient.
 
 # %% say="`Age` is the form, or school year. We test its interaction with ethnic group, and then further interactions." slide="One ratio does not describe every form"
-by_form = fit_days(DAYS + " + Eth:Age")
-final = fit_days("Days ~ (Eth + Sex) * Age + Eth * Sex * Lrn")
+def fit_by_child(formula):
+    children = quine.assign(child=range(len(quine)))
+    model = smf.gee(formula, "child", children, family=sm.families.Poisson())
+    return model.fit(cov_type="bias_reduced")
 
-p_values = {}
-for name, small, large in [("Eth:Age", negbin, by_form), ("others", by_form, final)]:
-    df = large.df_model - small.df_model
-    p_values[name] = stats.chi2.sf(2 * (large.llf - small.llf), df)
-    print(f"{name}: {df:.0f} df, p = {p_values[name]:.4f}")
+
+def p_value(fit, term, df):
+    W, _, q = fit.wald_test_terms(scalar=True).table.loc[term]
+    return stats.f.sf(W * (df - q + 1) / (q * df), q, df - q + 1)
+
+
+by_form = fit_by_child(DAYS + " + Eth:Age")
+final = fit_by_child("Days ~ (Eth + Sex) * Age + Eth * Sex * Lrn")
+tests = {"Eth:Age": by_form, "Sex:Age": final, "Eth:Sex:Lrn": final}
+p_values = {term: p_value(fit, term, fit.df_resid) for term, fit in tests.items()}
+for term, p in p_values.items():
+    print(f"{term:12} p = {p:.3f}")
 
 # %% [markdown]
-# The data reject a single ratio ($p = 0.015$<!--= p_values["Eth:Age"] -->), and they need other interactions too. The coefficients of `final` are hard to read, so we report mean days. As in [lesson 18](18_effects.ipynb), `standardise` puts all the children of a form into one ethnic group, predicts, and averages.
+# The data reject a single ratio ($p = 0.014$<!--= p_values["Eth:Age"] -->), and they need other interactions too.<!--= max(p_values.values()) < 0.05 --> The coefficients of `final` are hard to read, so we report mean days. As in [lesson 18](18_effects.ipynb), `standardise` puts all the children of a form into one ethnic group, predicts, and averages.
 
 # %% say="Mean days absent: other children divided by Aboriginal children, with 95% limits." show="columns estimate, lower, upper" slide="Report a ratio for each form"
 forms = {
-    form: standardise(final, "Eth", ["A", "N"], data=children)
+    form: standardise(final, "Eth", ["A", "N"], data=children, df=final.df_resid)
     for form, children in quine.groupby("Age")
 }
 gaps = pd.DataFrame({form: days.ratio.loc["N"] for form, days in forms.items()}).T
@@ -245,7 +258,7 @@ ax.legend()
 plt.show()
 
 # %% [markdown]
-# In forms F1 and F2, other children missed only 0.42 and 0.34<!--= gaps["estimate"][["F1", "F2"]] --> times as many days as similar Aboriginal children. In F0 and F3 the ratios are near 1, with wide intervals. All these intervals are somewhat too narrow: we chose the model after looking, and it has many coefficients for so few children.
+# In forms F1 and F2, other children missed only 0.43 and 0.35<!--= gaps["estimate"][["F1", "F2"]] --> times as many days as similar Aboriginal children. In F0 and F3 the ratios are near 1, with wide intervals. We chose these interactions after looking, so a new study should confirm them.
 
 # %% [markdown] say=["`sm.families.NegativeBinomial()` fixes $\\alpha$ at 1. `smf.glm` never estimates it.", "Estimate it with `smf.negativebinomial`."] tags=["trap"]
 # ### Trap: the family does not estimate $\alpha$
@@ -296,17 +309,34 @@ for name, fit in [("Poisson", claims), ("alpha = 1", fixed)]:
 #
 # </details>
 
-# %% [markdown] answer="The ratio is 0.57<!--= overall['estimate'] -->. It averages over forms that differ, so give their ratios too." tags=["exercise"]
+# %% [markdown] answer="The ratio is 0.61<!--= overall['estimate'] -->. It averages over forms that differ, so give their ratios too." tags=["exercise"]
 # **3. One number.** Standardise `final` over all the children. What does that ratio mean?
 #
 # <details><summary>Answer</summary>
 #
 # ```python
-# overall = standardise(final, "Eth", ["A", "N"]).ratio.loc["N"]
+# overall = standardise(final, "Eth", ["A", "N"], df=final.df_resid).ratio.loc["N"]
 # print(overall.round(2))
 # ```
 #
-# It is 0.57<!--= overall["estimate"] --> (from 0.43 to 0.76<!--= overall[["lower", "upper"]] -->). It compares mean days for this mix of children, but it does not describe any one form.
+# It is 0.61<!--= overall["estimate"] --> (from 0.44 to 0.83<!--= overall[["lower", "upper"]] -->). It compares mean days for this mix of children, but it does not describe any one form.
+#
+# </details>
+
+# %% [markdown] answer=["It gives $p = 0.015$<!--= p_negbin -->, close to the sandwich's 0.014<!--= p_values['Eth:Age'] -->.", "It needs the negative binomial's rule for the variance to be right."] say="Test `Eth:Age` by the likelihood ratio of two negative binomial models. What does this test assume?" tags=["exercise"]
+# **4. A likelihood-ratio test.** Many papers test a term by comparing two negative binomial models. Do that for `Eth:Age`. What does this test assume?
+#
+# <details><summary>Answer</summary>
+#
+# Estimate $\alpha$ in each model, and compare their log-likelihoods, `llf`. Do not subtract deviances, because each $\alpha$ gives a different maximal model.
+#
+# ```python
+# larger = fit_days(DAYS + " + Eth:Age")
+# p_negbin = stats.chi2.sf(2 * (larger.llf - negbin.llf), 3)
+# print(f"p = {p_negbin:.3f}")
+# ```
+#
+# We get $p = 0.015$<!--= p_negbin -->, close to the sandwich's 0.014<!--= p_values["Eth:Age"] -->. This test assumes that one $\alpha$ suits every child. If the two tests disagree, trust the sandwich.
 #
 # </details>
 
@@ -353,20 +383,21 @@ for fit, term in [(loglinear, "admitted:Gender[T.Male]"), (logit, "Gender[T.Male
 #     poisson, insurance)  # R's baselines are first in the alphabet
 #
 # quine <- read.csv("data/quine.csv")
-# summary(glm(Days ~ Eth + Sex + Age + Lrn, quasipoisson, quine))
-# MASS::glm.nb(Days ~ (Eth + Sex) * Age + Eth * Sex * Lrn, quine)
+# MASS::glm.nb(Days ~ Eth + Sex + Age + Lrn, quine)
+# final <- glm(Days ~ (Eth + Sex) * Age + Eth * Sex * Lrn, poisson, quine)
+# sqrt(diag(sandwich::vcovHC(final, "HC3")))  # install.packages("sandwich")
 #
 # admissions <- read.csv("data/admissions.csv")
 # glm(Freq ~ (Admit + Gender + Dept)^2, poisson, admissions)
 # ```
 #
-# `glm.nb` reports `theta`, which is $1/\alpha$. Its standard errors differ slightly from ours.
+# `glm.nb` reports `theta`, which is $1/\alpha$. Its standard errors differ slightly from ours. `HC3` is the bias-reduced sandwich with each row as a cluster.
 
 # %% [markdown] tags=["takeaways"]
 # ## Take-aways
 #
 # - For counts with no upper limit, model the log of the rate, with the log of the exposure as an offset. Coefficients are log rate ratios.
-# - Check the dispersion before you believe a Poisson standard error. If it is large, use quasi-Poisson or the negative binomial.
+# - Check the dispersion before you believe a Poisson standard error. If it is above 1, take intervals and tests from the bias-reduced sandwich. For the probability of a count, use the negative binomial.
 # - Neither corrects a wrong model for the mean. Check for interactions before you report one ratio.
 #
 # **New terms.** *Rate:* events per unit of *exposure*. *Poisson regression:* a model for counts whose log mean is linear and whose variance is the mean. *Offset:* a term with a coefficient of 1. *Rate ratio:* the factor between two rates. *Generalised linear model:* a link and a rule for the variance. *Quasi-Poisson:* variance $\phi\mu$. *Negative binomial:* variance $\mu + \alpha\mu^2$. From the optional section, *log-linear model:* a Poisson regression for the cells of a table.

@@ -11,11 +11,11 @@
 # **By the end you can**
 #
 # - say when clusters make the usual standard errors too small, and when too large;
-# - compute the sandwich covariance by hand;
+# - compute the sandwich covariance by hand, and correct its bias;
 # - fit a GEE, and report probabilities from it;
 # - judge whether a study has enough clusters.
 #
-# **You need:** the score and the information ([lesson 2](02_grouped_data.ipynb)), interactions ([lesson 6](06_submodels.ipynb)), Pearson residuals ([lesson 12](12_diagnostics.ipynb)) and standardisation ([lesson 18](18_effects.ipynb)).
+# **You need:** the score and the information ([lesson 2](02_grouped_data.ipynb)), interactions ([lesson 6](06_submodels.ipynb)), Pearson residuals and leverage ([lesson 12](12_diagnostics.ipynb)) and standardisation ([lesson 18](18_effects.ipynb)).
 #
 # **Time:** about 50 minutes in class, or 100 minutes on your own.
 
@@ -28,7 +28,7 @@ import statsmodels.api as sm
 import statsmodels.formula.api as smf
 from scipy import special, stats
 
-from course_lib import load, standardise, ungroup
+from course_lib import load, odds_ratios, standardise, ungroup
 from course_lib.figures import BLUE, GREEN, GREY, ORANGE, use_style
 from course_lib.widgets import explore
 
@@ -144,9 +144,18 @@ independent = smf.gee(FORMULA, "patient", visits, family=sm.families.Binomial())
 print("Same sandwich:", np.allclose(independent.cov_params(), sandwich))
 
 
-# %% [markdown] say=["Cluster $c$ has covariates $\\mathbf{X}_c$, weights $\\mathbf{W}_c$ and residuals $y_c - p_c$.", "$\\mathbf{R}_c$ is a guess at its correlations. **Exchangeable** means all equal.", "If a covariate changes in a way that you did not plan, guess independence."] slide="GEE weights the rows by a working correlation"
-# You will also see `smf.glm(...).fit(cov_type="cluster", ...)`. That is this sandwich, multiplied by about $C/(C - 1)$.
+# %% [markdown] say=["Leverage makes the plain sandwich too small, so fit with `cov_type='bias_reduced'`.", "It varies between samples, so use a $t$ distribution.", "Its df is $C$, minus the coefficients whose covariates are constant within clusters: here $294 - 2$."] slide="Always make two corrections to the sandwich"
+# ## Two corrections
 #
+# The sandwich estimates a variance from only $C$ totals, even if there are many rows. That causes two problems.
+#
+# **First, it is too small on average.** Each cluster pulls the fit towards itself, which makes its residuals smaller. This is leverage. The **bias-reduced sandwich** of [lesson 12](12_diagnostics.ipynb) enlarges the residuals to correct for it. Ask for it with `cov_type="bias_reduced"`. (The option `cov_type="cluster"` of `smf.glm` only multiplies the plain sandwich by about $C/(C - 1)$, which is not enough.)
+#
+# **Second, it varies between samples,** so we use a $t$ distribution. Its degrees of freedom are $C$ minus the number of coefficients whose covariates are constant within clusters. Here those are the intercept and the drug, so we have $294 - 2 = 292$. Give that as `df=` to `odds_ratios`, `standardise` or `delta_band`.
+#
+# Make both corrections every time. With many similar clusters they change almost nothing. With few clusters, or with some very large ones, they matter greatly. Even then, each group that you compare needs at least six clusters, and no cluster should hold most of a group's rows. If you have fewer, report each cluster's own share, and draw conclusions only about those clusters.
+
+# %% [markdown] say=["Cluster $c$ has covariates $\\mathbf{X}_c$, weights $\\mathbf{W}_c$ and residuals $y_c - p_c$.", "$\\mathbf{R}_c$ is a guess at its correlations. **Exchangeable** means all equal.", "If a covariate changes in a way that you did not plan, guess independence."] slide="GEE weights the rows by a working correlation"
 # ## Using the correlation: GEE
 #
 # The estimates still give a seventh visit as much weight as a new patient. Better weights may make them more precise. Collect the rows of cluster $c$ in $\mathbf{X}_c$, $\mathbf{W}_c$, $y_c$ and $p_c$. Let $\mathbf{R}_c$ be a guess at their correlation matrix, called the **working correlation**. The **generalised estimating equations**, or **GEE**, are
@@ -160,12 +169,18 @@ print("Same sandwich:", np.allclose(independent.cov_params(), sandwich))
 # %% say="The estimated working correlation is 0.42<!--= rho -->. The interaction is still uncertain." slide="An exchangeable GEE gives a similar answer"
 def exchangeable(formula):
     family, working = sm.families.Binomial(), sm.cov_struct.Exchangeable()
-    return smf.gee(formula, "patient", visits, family=family, cov_struct=working).fit()
+    model = smf.gee(formula, "patient", visits, family=family, cov_struct=working)
+    return model.fit(cov_type="bias_reduced")
+
+
+def t_tests(fit, df):
+    p = 2 * stats.t.sf(abs(fit.tvalues), df)
+    return pd.DataFrame({"estimate": fit.params, "se": fit.bse, "p": p})
 
 
 lines = exchangeable(FORMULA)
 rho = lines.cov_struct.dep_params
-pd.DataFrame({"estimate": lines.params, "se": lines.bse, "p": lines.pvalues}).round(4)
+t_tests(lines, df=292).round(4)
 
 # %% [markdown]
 # The estimated correlation, `rho`, is 0.42<!--= rho -->. The interaction is no more precise than before, because the real correlations are far from equal.
@@ -174,15 +189,16 @@ pd.DataFrame({"estimate": lines.params, "se": lines.bse, "p": lines.pvalues}).ro
 #
 # The sandwich cannot correct a wrong model for $p$, and the curves in our figure become flat at the end. So we test a square of time. GEE has no likelihood, deviance or AIC, so we use a Wald test. Then `standardise` ([lesson 18](18_effects.ipynb)) gives each drug's risk at twelve months.
 
-# %% say=["The data reject straight lines, so we add the square of time.", "These are the risks at twelve months, for whole groups: a **marginal model**.", "Terbinafine minus itraconazole is \u22124.6<!--= 100 * difference.iloc[0] --> points (95% interval \u221210.1 to 0.8<!--= 100 * difference.iloc[1:] -->)."] show="output 2; digits 3" slide="These data do not show which drug is better"
+# %% say=["The data reject straight lines, so we add the square of time.", "These are the risks at twelve months, for whole groups: a **marginal model**.", "Terbinafine minus itraconazole is \u22124.6<!--= 100 * difference.iloc[0] --> points (95% interval \u221210.2 to 0.9<!--= 100 * difference.iloc[1:] -->)."] show="output 2; digits 3" slide="These data do not show which drug is better"
 curves = exchangeable(FORMULA + " + I(time**2)")
-print(f"square of time: p = {curves.pvalues['I(time ** 2)']:.3f}")
-risks = standardise(curves, "terbinafine", [0, 1], data=visits.assign(time=12))
+p_square = t_tests(curves, df=292).loc["I(time ** 2)", "p"]
+print(f"square of time: p = {p_square:.3f}")
+risks = standardise(curves, "terbinafine", [0, 1], data=visits.assign(time=12), df=292)
 difference = risks.difference.loc[1, ["estimate", "lower", "upper"]]
 risks.table.round(3)
 
 # %% [markdown]
-# The data reject straight lines ($p = 0.001$<!--= curves.pvalues["I(time ** 2)"] -->), so we report the curves. At twelve months, 8.9% of nails are severe on itraconazole and 4.3%<!--= risks.table["estimate"] --> on terbinafine. The difference is −4.6<!--= 100 * difference.iloc[0] --> percentage points, with a 95% interval from −10.1 to 0.8<!--= 100 * difference.iloc[1:] -->. Terbinafine may be much better, or slightly worse.
+# The data reject straight lines ($p = 0.001$<!--= p_square -->), so we report the curves. At twelve months, 8.9% of nails are severe on itraconazole and 4.3%<!--= risks.table["estimate"] --> on terbinafine. The difference is −4.6<!--= 100 * difference.iloc[0] --> percentage points, with a 95% interval from −10.2 to 0.9<!--= 100 * difference.iloc[1:] -->. Terbinafine may be much better, or slightly worse.
 #
 # These are shares of all patients, so this is a **marginal model**, also called population-averaged. ("Marginal" means averaged over people, as in [lesson 17](17_confounding.ipynb).) It does not say how fast one patient improves. [Lesson 22](22_random_effects.ipynb) asks that.
 #
@@ -204,22 +220,15 @@ pd.DataFrame({"counts (wrong)": wrong.params, "ungrouped": herds.fit().params}).
 # %% [markdown]
 # For period 3, the counts give −1.055 instead of −1.301<!--= wrong.params.iloc[2], herds.fit().params.iloc[2] -->. Also remember `family=`. Without it, `smf.gee` fits a linear regression, again with no warning.
 
-# %% [markdown] say=["With few clusters the sandwich is too small, so fit with `cov_type='bias_reduced'`.", "It also varies a lot between samples, so use a $t$ distribution."] slide="Below about 50 clusters, make two corrections"
+# %% [markdown]
 # ## Few clusters (optional)
 #
-# The sandwich estimates a variance from only $C$ totals, even if there are many rows. When $C$ is small, this causes two problems.
-#
-# **First, the sandwich is too small on average.** Each cluster pulls the fit towards itself, which makes its residuals smaller. This is leverage, as in [lesson 12](12_diagnostics.ipynb). The *bias-reduced* sandwich enlarges the residuals to correct for it.
-#
-# **Second, it varies a lot between samples.** The standard error of a small sample's mean has the same problem, and the solution is the same: use a $t$ distribution. For its degrees of freedom, take $C$ minus the number of coefficients whose covariates are constant within clusters. The intercept is always one of them. Period changes within a herd, so the cattle have $15 - 1 = 14$.
-#
-# `conf_int` uses the normal distribution, so we make this interval ourselves. For `standardise`, `odds_ratios` or `delta_band`, just add `df=14`.
+# The cattle come from only 15<!--= cbpp["herd"].nunique() --> herds. Period changes within a herd, so there are $15 - 1 = 14$ degrees of freedom. Here is the odds ratio for period 3, without the two corrections and with them.
 
-# %% say="The coefficient of period 3, with $15 - 1 = 14$ degrees of freedom." slide="The corrected interval is wider"
-reduced, term = herds.fit(cov_type="bias_reduced"), "C(period)[T.3]"
-corrected = stats.t.interval(0.95, 14, reduced.params[term], reduced.bse[term])
-print("plain sandwich:", herds.fit().conf_int().loc[term].to_numpy().round(2))
-print("corrected:     ", np.round(corrected, 2))
+# %% say="The cattle's odds ratio for period 3, with $15 - 1 = 14$ degrees of freedom." slide="Optional: with few clusters, the corrections matter"
+plain = odds_ratios(herds.fit())
+corrected = odds_ratios(herds.fit(cov_type="bias_reduced"), df=14)
+pd.DataFrame({"plain": plain.iloc[2], "corrected": corrected.iloc[2]}).T.round(2)
 
 
 # %% [markdown]
@@ -271,9 +280,9 @@ def draw_coverage(correlation):
 explore(draw_coverage, correlation=widgets.FloatSlider(0.1, min=0, max=0.3, step=0.05))
 
 # %% [markdown]
-# With an intraclass correlation of only 0.1<!-- given -->, the naive interval covers about three times in four, even in a large trial.<!--= [abs(coverage(c, 0.1)["naive"] - 0.74) < 0.03 for c in (6, 100)] --> The plain sandwich is poor with 6 clusters,<!--= 0.8 < coverage(6, 0.1)["sandwich"] < 0.85 --> and nearly right with 40.<!--= 0.925 < coverage(40, 0.1)["sandwich"] < 0.95 --> The corrected interval is slightly too wide.<!--= [coverage(c, 0.1)["bias-reduced, with t"] > 0.945 for c in (6, 10, 20, 40)] -->
+# With an intraclass correlation of only 0.1<!-- given -->, the naive interval covers about three times in four, even in a large trial.<!--= [abs(coverage(c, 0.1)["naive"] - 0.74) < 0.03 for c in (6, 100)] --> The plain sandwich is poor with 6 clusters,<!--= 0.8 < coverage(6, 0.1)["sandwich"] < 0.85 --> and nearly right with 40 of equal size.<!--= 0.925 < coverage(40, 0.1)["sandwich"] < 0.95 --> The corrected interval is slightly too wide.<!--= [coverage(c, 0.1)["bias-reduced, with t"] > 0.945 for c in (6, 10, 20, 40)] -->
 #
-# So correct the sandwich when there are fewer than about 50 clusters. Equal clusters are the easiest case. If a few clusters hold most of the rows, or only a few receive the treatment, you need more.
+# Equal clusters are the easiest case. With very unequal ones, the plain sandwich fails even for 50 clusters, and the corrected one still holds.
 #
 # ## Other working correlations (optional)
 #
@@ -282,7 +291,7 @@ explore(draw_coverage, correlation=widgets.FloatSlider(0.1, min=0, max=0.3, step
 # ## Try it
 
 # %% [markdown] answer=["The naive errors are divided by $\\sqrt{2}$.", "The estimates and the sandwich do not change."] tags=["exercise"]
-# **1. Every row twice.** By mistake, every visit is entered twice. What happens to the estimates, the naive standard errors and the sandwich? Use the formulas, and then try it.
+# **1. Every row twice.** By mistake, every visit is entered twice. What happens to the estimates, the naive standard errors and the plain sandwich? Use the formulas, and then try it.
 #
 # <details><summary>Answer</summary>
 #
@@ -306,12 +315,14 @@ explore(draw_coverage, correlation=widgets.FloatSlider(0.1, min=0, max=0.3, step
 # pairs = visits[visits["visit"].isin([1, 3])]
 # pairs = pairs.assign(later=(pairs["visit"] == 3).astype(int))
 # unpaired = smf.glm("severe ~ later", pairs, family=sm.families.Binomial()).fit()
-# paired = smf.gee("severe ~ later", "patient", pairs, family=sm.families.Binomial()).fit()
-# for fit in [unpaired, paired]:
-#     print(f"se {fit.bse['later']:.2f}, p = {fit.pvalues['later']:.3f}")
+# paired = smf.gee("severe ~ later", "patient", pairs, family=sm.families.Binomial())
+# paired = paired.fit(cov_type="bias_reduced")
+# p_paired = t_tests(paired, df=293).loc["later", "p"]
+# print(f"naive se {unpaired.bse['later']:.2f}, p = {unpaired.pvalues['later']:.3f}")
+# print(f"sandwich se {paired.bse['later']:.2f}, p = {p_paired:.3f}")
 # ```
 #
-# It is smaller, 0.10 against 0.18<!--= paired.bse["later"], unpaired.bse["later"] -->, as the factor $1 - \rho$ suggests. The p-value falls from 0.06 to 0.001<!--= unpaired.pvalues["later"], paired.pvalues["later"] -->. The naive analysis loses the benefit of comparing each patient with themselves.
+# It is smaller, 0.10 against 0.18<!--= paired.bse["later"], unpaired.bse["later"] -->, as the factor $1 - \rho$ suggests. The p-value falls from 0.06 to 0.001<!--= unpaired.pvalues["later"], p_paired -->. The naive analysis loses the benefit of comparing each patient with themselves.
 #
 # </details>
 
@@ -340,7 +351,7 @@ explore(draw_coverage, correlation=widgets.FloatSlider(0.1, min=0, max=0.3, step
 #
 # </details>
 
-# %% [markdown] say="`vcovCL` is the sandwich, and `geeglm` fits the GEE." show="code" slide="The same analysis in R"
+# %% [markdown] say="`vcovCR` is the sandwich, and `geeglm` fits the GEE." show="code" slide="The same analysis in R"
 # ## The same analysis in R
 #
 # ```r
@@ -348,13 +359,14 @@ explore(draw_coverage, correlation=widgets.FloatSlider(0.1, min=0, max=0.3, step
 # visits$severe <- as.integer(visits$outcome == "moderate or severe")
 # naive <- glm(severe ~ treatment * time, binomial, visits)
 #
-# # These need install.packages(c("sandwich", "geepack")).
-# sqrt(diag(sandwich::vcovCL(naive, cluster = ~patient, cadjust = FALSE)))
+# # These need install.packages(c("clubSandwich", "geepack")).
+# sqrt(diag(clubSandwich::vcovCR(naive, visits$patient, "CR0")))  # plain
+# sqrt(diag(clubSandwich::vcovCR(naive, visits$patient, "CR3")))  # bias-reduced
 # summary(geepack::geeglm(severe ~ treatment * time + I(time^2), binomial,
 #                         visits, id = patient, corstr = "exchangeable"))
 # ```
 #
-# `geeglm` needs each cluster's rows to be together. It estimates $\rho$ slightly differently.
+# `geeglm` needs each cluster's rows to be together. It estimates $\rho$ slightly differently, and its summary uses the plain sandwich.
 
 # %% [markdown] tags=["takeaways"]
 # ## Take-aways
@@ -362,7 +374,7 @@ explore(draw_coverage, correlation=widgets.FloatSlider(0.1, min=0, max=0.3, step
 # - With clusters, the usual standard errors can be too small or too large.
 # - The sandwich needs the right model for the mean, but no model for the correlation.
 # - GEE adds a working correlation. It describes the population, not an individual. Ungroup any counts first.
-# - Below about 50 clusters, use the bias-reduced sandwich and a $t$ distribution.
+# - Report the bias-reduced sandwich, with a $t$ distribution. Each group needs at least six clusters.
 #
 # **New terms.** *Repeated measures:* a cluster of responses from one individual. *Intraclass correlation:* the correlation between two rows of a cluster. *Design effect:* the factor by which clustering multiplies a variance. *Sandwich covariance:* a covariance estimated from the clusters' scores. *GEE:* equations that weight residuals by a guess, the *working correlation*. *Exchangeable:* equally correlated in every pair. *Marginal model:* a model for the share of a population.
 

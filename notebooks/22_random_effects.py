@@ -13,7 +13,7 @@
 # - fit a random-intercept model, and report probabilities from it;
 # - explain partial pooling;
 # - choose between its coefficients and those of GEE;
-# - say why a random intercept may not be enough.
+# - say when a random intercept is not enough, and what to use then.
 #
 # **You need:** likelihood-ratio tests ([lesson 6](06_submodels.ipynb)), and the toenail trial, the sandwich and GEE ([lesson 21](21_clusters.ipynb)).
 #
@@ -50,7 +50,7 @@ plain = smf.glm(FORMULA, visits, family=sm.families.Binomial()).fit()
 working = sm.cov_struct.Exchangeable()
 gee = smf.gee(
     FORMULA, "patient", visits, family=sm.families.Binomial(), cov_struct=working
-).fit()
+).fit(cov_type="bias_reduced")
 
 # %% [markdown]
 # Count the severe visits of each patient who came seven times. Compare them with simulations from the plain model, in which all patients on one drug are identical.
@@ -189,14 +189,14 @@ explore(draw_patients, sd=widgets.FloatSlider(4, min=0, max=6, step=0.5))
 #
 # ## Check the model, then report
 #
-# Lesson 21 needed the square of time. `anova` tests it here by comparing two mixed fits. Then `standardise` gives the risks at twelve months. It averages over $u$, as a population's risk requires.
+# Lesson 21's GEE needed the square of time, so we add it here. `anova` compares two mixed fits. Then `standardise` gives the risks at twelve months. It averages over $u$, as a population's risk requires.
 
 # %% say="The risks at twelve months, from `standardise`, with the square of time added. They agree with GEE." show="output 2; digits 3" slide="For a population, average over the intercepts"
 squared = smf.glm(FORMULA + " + I(time**2)", visits, family=sm.families.Binomial())
 curved = random_intercept(squared.fit(), "patient")
 drop = anova(mixed, curved)["deviance"].iloc[1]
 print(f"drop in deviance {drop:.1f}")
-at_12 = standardise(curved, "terbinafine", [0, 1], data=visits.assign(time=12))
+at_12 = standardise(curved, "terbinafine", [0, 1], data=visits.assign(time=12), df=292)
 at_12.table.round(3)
 
 # %% [markdown]
@@ -212,15 +212,32 @@ slope_llf, slope_sd = -549.2, 1.02
 slope, slope_se = with_slope.loc["time"]
 with_slope
 
-
 # %% [markdown]
 # Two more parameters (the slopes' SD, and their correlation with the intercepts) raise the log-likelihood from −625.4 to −549.2<!--= mixed.llf, slope_llf -->. So the data strongly reject a single slope, and we must not tell a patient 0.68<!--= np.exp(mixed.params["time"]) -->.
 #
 # What can we say? For the median patient on itraconazole, each month multiplies the odds by about 0.44<!--= np.exp(slope) --> (95% interval 0.30 to 0.63<!--= np.exp(stats.norm.interval(0.95, slope, slope_se)) -->). But the slopes have an SD of 1.0<!--= slope_sd -->. For the middle half of these patients, the factor is between 0.2 and 0.9<!--= np.exp(stats.norm.interval(0.5, slope, slope_sd)) -->. *Most patients improve, at very different speeds.* Even these numbers assume normal random effects.
+
+# %% say="The interaction: is one drug faster? Only the random intercept says so." show="digits 3" slide="Ignoring varied slopes makes a p-value too small"
+t = {
+    "random intercept": mixed.params[GAP] / mixed.bse[GAP],
+    "random slope": with_slope.loc[GAP, "estimate"] / with_slope.loc[GAP, "se"],
+    "GEE": gee.tvalues[GAP],
+}
+tests = pd.DataFrame({"t": t})
+tests["p"] = 2 * stats.t.sf(abs(tests["t"]), 292)
+tests.round(3)
+
+
+# %% [markdown] say=["**A test, or a population's risk:** GEE, with the bias-reduced sandwich and $t$.", "**One cluster's odds ratio, for a covariate that changes within clusters:** give it a random slope.", "**A covariate that is constant within clusters, or how clusters differ in level:** a random intercept, with $t$."] slide="Choose the model from the question"
+# The comparison of drugs changes too. The interaction has $p = 0.045$<!--= tests["p"].iloc[0] --> with a random intercept, but 0.10<!--= tests["p"].iloc[1] --> with a random slope and 0.15<!--= tests["p"].iloc[2] --> with GEE. As in lesson 21, the trial does not show which drug is faster.
 #
-# The comparison of drugs changes too. The interaction has $p = 0.04$<!--= 2 * stats.norm.sf(abs(mixed.params / mixed.bse)[GAP]) --> with a random intercept, and 0.09<!--= 2 * stats.norm.sf(-np.divide(*with_slope.loc[GAP])) --> with a random slope. As in lesson 21, the trial does not show which drug is faster.
+# The random intercept is too confident because it takes every visit as new evidence about one common slope. If slopes vary, its 5% test can reject a true hypothesis one time in five. That holds for `anova` too. So choose the model from the question.
 #
-# So a mixed model's estimates and intervals depend on its assumptions about the correlation. For a population's risks, GEE is usually safer. But a correct mixed model has one advantage: it stays valid when patients leave because of their earlier results.
+# - **To test a covariate, or to report a population's risks,** use GEE with the bias-reduced sandwich and $t$. It allows for slopes that vary.
+# - **For one cluster's odds ratio,** when the covariate changes within clusters, fit a random slope for it, in R. Keep the simpler model only if the slopes hardly vary.
+# - **For how clusters differ in level,** or for a covariate that is constant within them, a random intercept is enough. Give `odds_ratios` and `standardise` the same `df=` as for GEE.
+#
+# A correct mixed model also has one advantage over GEE: it stays valid when patients leave because of their earlier results.
 
 # %% [markdown]
 # ## The likelihood by hand (optional)
@@ -337,7 +354,7 @@ print(variational.fe_sd.round(2))
 # - A random intercept describes how clusters differ. The likelihood averages over it.
 # - Predictions for clusters move towards the middle, most where there is little information.
 # - Cluster-specific coefficients are further from zero than marginal ones. For a population's risk, average the probabilities.
-# - Check the model. A random slope can change both the estimates and their standard errors.
+# - If slopes vary, a random intercept's tests and intervals fail. Test with GEE, and add a random slope for one cluster's odds ratio.
 #
 # **New terms.** *Random intercept, random slope:* a cluster's own intercept or slope, drawn from a distribution. *GLMM:* a generalised linear model with random effects. *Gauss-Hermite quadrature:* a weighted sum that approximates a normal average. *Laplace's approximation:* its adaptive form with one point. *Empirical Bayes:* prediction that uses an estimated population distribution. *Shrinkage, partial pooling:* moving predictions towards the middle. *Cluster-specific:* with the random effects held fixed.
 

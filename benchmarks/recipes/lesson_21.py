@@ -1,8 +1,13 @@
 """Lesson 21's recipes for GEE, on simulated data.
 
-Few clusters: 14 schools of 5 to 40 pupils, given as counts, with beta-distributed
-risks and no effect of treatment. We ungroup, and compare the plain sandwich with the
-bias-reduced one and t. We also check `standardise` with 60 such schools.
+The plain sandwich against the bias-reduced one with t: 4,000 trials of schools with
+beta-distributed risks and no effect of treatment. Half of the schools are treated. They
+have 5 to 40 pupils, or log-normal numbers with a median of 15.
+
+The library, with `df=`: 1,000 trials of schools of 5 to 40 pupils, drawn afresh
+with a covariate z that is partly the school's own. The log-odds are -1 + 0.5 x + z for
+the population, and a normal copula makes a school's pupils alike. `standardise` is
+judged against the population's risk and difference.
 
 Pepe and Anderson: 300 people, four visits each. The marginal slope is 1, but the
 response also depends on the covariate's previous value. Independence should be unbiased.
@@ -12,22 +17,26 @@ import numpy as np
 import pandas as pd
 import statsmodels.api as sm
 import statsmodels.formula.api as smf
+from sandwich import coverage, fit_all
 from scipy import special, stats
 
-from course_lib import standardise, ungroup
+from course_lib import odds_ratios, standardise
 
 rng = np.random.default_rng(21)
+RISKS = [stats.norm.expect(lambda z, x=x: special.expit(z - 1 + x / 2)) for x in (0, 1)]
 
 
-def gee(rows: pd.DataFrame, working: object = None) -> sm.GEE:
+def gee(formula: str, rows: pd.DataFrame, working: object = None) -> sm.GEE:
     family = sm.families.Binomial()
-    return smf.gee("y ~ x", "cluster", rows, family=family, cov_struct=working)
+    return smf.gee(formula, "cluster", rows, family=family, cov_struct=working)
 
 
-def schools(count: int) -> pd.DataFrame:
-    n, cluster = rng.integers(5, 41, count), np.arange(count)
-    r = rng.binomial(n, rng.beta(2.7, 6.3, count))  # mean 0.3, correlation 0.1
-    return ungroup(pd.DataFrame({"cluster": cluster, "x": cluster % 2, "r": r, "n": n}))
+def pupils(count: int) -> pd.DataFrame:
+    cluster = np.arange(count).repeat(rng.integers(5, 41, count))
+    shared = rng.normal(size=(2, count))[:, cluster]
+    z, latent = 0.5 * shared + np.sqrt(0.75) * rng.normal(size=shared.shape)
+    y = stats.norm.cdf(latent) < special.expit(z - 1 + cluster % 2 / 2)
+    return pd.DataFrame({"cluster": cluster, "x": cluster % 2, "z": z, "y": 1 * y})
 
 
 def people() -> pd.DataFrame:
@@ -38,22 +47,42 @@ def people() -> pd.DataFrame:
     return pd.DataFrame({"cluster": cluster, "x": x[:, 1:].ravel(), "y": 1 * y.ravel()})
 
 
-few, many, slopes = [], [], []
-for _ in range(600):
-    fit = gee(schools(14)).fit(cov_type="bias_reduced")
-    error, plain_se = abs(fit.params["x"]), np.sqrt(fit.cov_robust[1, 1])
-    few.append([error < 1.96 * plain_se, error < stats.t.ppf(0.975, 12) * fit.bse["x"]])
-for _ in range(400):
-    risk = standardise(gee(schools(60)).fit(), "x", [0, 1]).table.loc[1]
-    many.append(risk["lower"] < 0.3 < risk["upper"])
+def trial(count: int, working: type) -> dict[str, bool]:
+    fit = gee("y ~ x + z", pupils(count), working()).fit(cov_type="bias_reduced")
+    risks = standardise(fit, "x", [0, 1], df=count - 2)
+    rows = {
+        "odds ratio": (odds_ratios(fit, df=count - 2).loc["x"].iloc[-1], np.exp(0.5)),
+        "risk": (risks.table.loc[1], RISKS[1]),
+        "difference": (risks.difference.loc[1], RISKS[1] - RISKS[0]),
+    }
+    return {k: row["lower"] < truth < row["upper"] for k, (row, truth) in rows.items()}
+
+
+for count, skewed in [(14, False), (14, True), (50, True)]:
+    shape, school = (4000, count), np.arange(count)
+    n = (
+        np.ceil(15 * rng.lognormal(size=shape))
+        if skewed
+        else rng.integers(5, 41, shape)
+    )
+    r = rng.binomial(n.astype(int), rng.beta(2.7, 6.3, shape))  # correlation 0.1
+    fits = fit_all(np.column_stack([np.ones(count), school % 2]), r, n, school)
+    plain = coverage(fits.beta[:, 1], fits.plain[:, 1, 1])
+    reduced = coverage(fits.beta[:, 1], fits.reduced[:, 1, 1], count - 2)
+    print(f"{count} schools, skewed {skewed}: plain {plain}, bias-reduced {reduced}")
+
+for count, working in [
+    (12, sm.cov_struct.Independence),
+    (14, sm.cov_struct.Exchangeable),
+    (60, sm.cov_struct.Independence),
+]:
+    shares = pd.DataFrame([trial(count, working) for _ in range(1000)]).mean()
+    print(f"{count} schools, {working.__name__}: {shares.to_dict()}", flush=True)
+
+slopes = []
 for _ in range(30):
     rows, guesses = people(), [None, sm.cov_struct.Exchangeable()]
-    slopes.append([gee(rows, working).fit().params["x"] for working in guesses])
-
-plain, corrected = np.mean(few, axis=0)
+    slopes.append([gee("y ~ x", rows, guess).fit().params["x"] for guess in guesses])
 independence, exchangeable = np.mean(slopes, axis=0)
-print(f"14 clusters, coverage of the plain sandwich: {plain:.1%}")
-print(f"14 clusters, coverage of bias-reduced with t: {corrected:.1%}")
-print(f"60 clusters, coverage of a standardised risk: {np.mean(many):.1%}")
 print(f"True slope 1, mean estimate with independence: {independence:.2f}")
 print(f"True slope 1, mean estimate with exchangeable: {exchangeable:.2f}")

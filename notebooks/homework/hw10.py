@@ -13,7 +13,7 @@ import numpy as np
 import pandas as pd
 import statsmodels.api as sm
 import statsmodels.formula.api as smf
-from scipy import special
+from scipy import special, stats
 
 from course_lib import bootstrap_band, delta_band, load, ungroup
 from course_lib.figures import use_style
@@ -337,7 +337,7 @@ key.question(
 # %% [markdown]
 # ### Question `verdict`: Three standard errors
 #
-# Draw the two sets of bootstrap estimates on one axis, and mark the estimate from the data. You now have three standard errors. Explain why two of them agree, and why that agreement is no reason to trust them. Give the officer an interval for the odds ratio. She offers to run 100,000 draws to make it narrower. What do you say?
+# Draw the two sets of bootstrap estimates on one axis, and mark the estimate from the data. You now have three standard errors. Explain why two of them agree, and why that agreement is no reason to trust them. Then give the officer a 95% interval for the odds ratio, by the method that the lesson recommends for 15 clusters. She offers to run 100,000 draws to make the bootstrap's interval narrower. What do you say?
 
 # %% alt="Two overlaid histograms of the log odds ratio, both centred near the estimate. The one from resampled herds is lower and wider than the one from resampled animals." caption="The log odds ratio in 1,000 resamples of animals and of herds."
 ### BEGIN SOLUTION
@@ -351,9 +351,27 @@ ax.legend()
 plt.show()
 ### END SOLUTION
 
+# %%
+### BEGIN SOLUTION
+def jackknife_limits(statistic, labels):
+    """A 95% interval for a statistic of the rows that are in these herds."""
+    keep, C = np.isin(herd, labels), len(labels)
+    estimates = [statistic(keep & (herd != label)) for label in labels]
+    se = np.sqrt((C - 1) * np.var(estimates))
+    return np.array(stats.t.interval(0.95, C - 1, statistic(keep), se))
+
+
+def fall(rows):
+    return log_odds_ratio(case[rows], first[rows])
+
+
+to_report = np.exp(jackknife_limits(fall, np.unique(herd)))
+print(to_report.round(2))
+### END SOLUTION
+
 # %% [markdown]
 # ### BEGIN SOLUTION
-# The model gives 0.22<!--= from_model[1] --> and resampling animals gives 0.22<!--= by_animal[0] -->. They agree because they make the same assumption, that the rows are independent. But the study sampled herds, and the disease is contagious, so that cases come in outbreaks: first-period risks range from 0% to 58%<!--= cbpp.query("first == 1").eval("incidence / size").agg(["min", "max"]) -->. Resampling herds includes that variation, and gives 0.39<!--= by_herd[0] -->. I would report an odds ratio of 3.9<!--= np.exp(from_model[0]) -->, with an interval from 1.9 to 8.3<!--= np.exp(by_herd[1:]) -->, and add that with only 15 clusters even this may be too narrow. More draws would make those limits more stable, but would not bring them closer together. For that she needs more herds.
+# The model gives 0.22<!--= from_model[1] --> and resampling animals gives 0.22<!--= by_animal[0] -->. They agree because they make the same assumption, that the rows are independent. But the study sampled herds, and the disease is contagious, so that cases come in outbreaks: first-period risks range from 0% to 58%<!--= cbpp.query("first == 1").eval("incidence / size").agg(["min", "max"]) -->. Resampling herds includes that variation, and gives 0.39<!--= by_herd[0] -->. But with only 15 clusters its percentile interval, 1.9 to 8.3<!--= np.exp(by_herd[1:]) -->, is too narrow. So I would report an odds ratio of 3.9<!--= np.exp(from_model[0]) -->, with the jackknife's t interval of 1.6 to 9.3<!--= to_report -->. More draws would make the bootstrap's limits more stable, but would not bring them closer together. For that she needs more herds.
 # ### END SOLUTION
 
 # %%
@@ -363,7 +381,7 @@ key.written(
     rubric={
         "A labelled figure that compares the two spreads": 1,
         "Says that both assume independent rows, and that a herd's rows are dependent": 1,
-        "Reports the interval from herds, turned into odds ratios": 1,
+        "Reports the jackknife t interval over herds, turned into odds ratios": 1,
         "Distinguishes Monte Carlo error from sampling error": 1,
     },
 )
@@ -411,31 +429,60 @@ key.question(
 # %% [markdown]
 # ### Question `upper_limits`: How high might the risk be?
 #
-# This time `bootstrap_band` can do the work. Fit the logistic regression `case ~ C(period)` to `animals`. Make one call of `bootstrap_band`, with `draws=500` and `rng=7`, that resamples herds and gives 95% intervals for the probability of a case in periods 1 to 4. Give the four upper limits, in order of period. Compare the count in its message with your last answer.
+# This time `bootstrap_band` can do the work. Fit the logistic regression `case ~ C(period)` to `animals`. Make one call of `bootstrap_band`, with `draws=500` and `rng=7`, that resamples herds and gives 95% intervals for the probability of a case in periods 1 to 4. Compare the count in its message with your last answer. Then find the jackknife's 95% interval for period 4, on the logit scale, leaving out each of the 15 herds in turn. Give five probabilities: the bootstrap's four upper limits in order of period, and then the jackknife's upper limit, which is the one to report for period 4.
 
 # %%
 ### BEGIN SOLUTION
 by_period = smf.glm("case ~ C(period)", animals, family=sm.families.Binomial()).fit()
 periods = pd.DataFrame({"period": [1, 2, 3, 4]}, index=[1, 2, 3, 4])
 band = bootstrap_band(by_period, periods, draws=500, clusters="herd", rng=7)
-upper_limits = band.table["upper"]
+
+
+def last_log_odds(rows):
+    return special.logit(case[rows & (animals["period"] == 4)].mean())
+
+
+last_limits = jackknife_limits(last_log_odds, np.unique(herd))
+upper_limits = np.append(band.table["upper"], special.expit(last_limits[1]))
+print(upper_limits.round(3))
 band.table.round(3)
 ### END SOLUTION
 
 # %%
 ### BEGIN KEY
 unclustered = bootstrap_band(by_period, periods, draws=500, rng=7, quiet=True)
+last_se = np.ptp(last_limits) / 2 / stats.t.ppf(0.975, 14)
+
+
+def with_jackknife(limits):
+    return np.append(limits, upper_limits[4])
+
+
+def with_margin(margin):
+    return np.append(upper_limits[:4], special.expit(last_limits.mean() + margin))
+
+
 key.question(
     "upper_limits",
     upper_limits,
     points=1,
-    hint="Lesson 10 makes such a call for speakers. `rng` takes the seed itself.",
+    hint="Lesson 10 does both for speakers. `rng` takes the seed itself.",
     mistakes={
-        "These come from resampling animals.": unclustered.table["upper"],
-        "These are for the probability of staying well.": 1 - band.table["lower"],
-        "These are the other ends of the intervals.": band.table["lower"],
-        "These are the delta method's, which takes the animals as independent.": (
-            delta_band(by_period, periods)["upper"]
+        "The first four come from resampling animals.": with_jackknife(
+            unclustered.table["upper"]
+        ),
+        "The first four are for the probability of staying well.": with_jackknife(
+            1 - band.table["lower"]
+        ),
+        "The first four are the other ends of the intervals.": with_jackknife(
+            band.table["lower"]
+        ),
+        "The first four are the delta method's, for independent animals.": (
+            with_jackknife(delta_band(by_period, periods)["upper"])
+        ),
+        "The jackknife needs the t distribution.": with_margin(1.96 * last_se),
+        "The refits share most of their data, so their spread must be enlarged.": (
+            with_margin(stats.t.ppf(0.975, 14) * last_se / np.sqrt(14))
         ),
     },
 )
@@ -448,17 +495,13 @@ key.question(
 #
 # A colleague doubts the result, for two reasons. First, not every herd was seen in all four periods, so the early and the later figures describe different herds. Second, one or two outbreaks could explain the whole fall.
 #
-# Investigate both, with a bootstrap wherever you need an interval. Write a paragraph for the officer. Say what you resampled, and how many resamples had no estimate. Say whether the fall remains, and what no bootstrap of these data can tell her.
+# Investigate both, with intervals that allow for the herds. Write a paragraph for the officer. Say how you made the intervals, whether the fall remains, and what no resampling of these data can tell her.
 
 # %%
 ### BEGIN SOLUTION
 def check_on(labels):
-    keep = np.isin(herd, labels)
-    draws = np.random.default_rng(1).choice(labels, size=(1000, len(labels)))
-    estimates = resample_herds(draws)
-    limits = summarise(estimates, 0.95)[1:]
-    ratios = np.exp([log_odds_ratio(case[keep], first[keep]), *limits])
-    return [len(labels), *ratios, (~np.isfinite(estimates)).sum()]
+    estimate = fall(np.isin(herd, labels))
+    return [len(labels), *np.exp([estimate, *jackknife_limits(fall, labels)])]
 
 
 visits = cbpp.groupby("herd").size()
@@ -471,7 +514,7 @@ checks = pd.DataFrame(
         check_on(visits.index.difference(without.nsmallest(2).index)),
     ],
     index=["complete herds", "without the two most influential"],
-    columns=["herds", "odds ratio", "lower", "upper", "no estimate"],
+    columns=["herds", "odds ratio", "lower", "upper"],
 )
 print("Most influential:", *without.nsmallest(2).index)
 print(f"Leaving out one herd: {without.min():.2f} to {without.max():.2f}")
@@ -480,7 +523,7 @@ checks.round(2)
 
 # %% [markdown]
 # ### BEGIN SOLUTION
-# I resampled whole herds 1,000 times for each check, and every resample had an estimate.<!--= checks["no estimate"] == 0 --> Among the 13<!--= checks["herds"].iloc[0] --> herds that were seen in all four periods, the odds ratio is 3.6, with an interval from 1.4 to 8.0<!--= checks.iloc[0, 1:4] -->, so the missing visits do not explain the fall. Leaving out one herd at a time moves the estimate between 3.3 and 5.1<!--= without.min(), without.max() -->. Without herds 14 and 8<!--= without.nsmallest(2).index -->, which raise it most, it is 2.8, from 1.3 to 5.6<!--= checks.iloc[1, 1:4] -->. That is a strict check and not a better estimate, since I chose those herds by their results. So two outbreaks do not explain the fall, though its size is uncertain. No bootstrap can say why it happened, or whether it would happen in another year, or in herds unlike these. It also cannot make the animals comparable: the size of herd 14 fell from 19 to 2<!--= cbpp.query("herd == 14")["size"].iloc[:2] --> after its outbreak, and those that remained may have been the strongest.
+# There are few herds, so each interval is from the jackknife over herds, with t. Among the 13<!--= checks["herds"].iloc[0] --> herds that were seen in all four periods, the odds ratio is 3.6, with an interval from 1.3 to 9.8<!--= checks.iloc[0, 1:4] -->, so the missing visits do not explain the fall. Leaving out one herd at a time moves the estimate between 3.3 and 5.1<!--= without.min(), without.max() -->. Without herds 14 and 8<!--= without.nsmallest(2).index -->, which raise it most, it is 2.8, from 1.1 to 6.9<!--= checks.iloc[1, 1:4] -->. That is a strict check and not a better estimate, since I chose those herds by their results. So two outbreaks do not explain the fall, though its size is uncertain. No resampling can say why it happened, or whether it would happen in another year, or in herds unlike these. It also cannot make the animals comparable: the size of herd 14 fell from 19 to 2<!--= cbpp.query("herd == 14")["size"].iloc[:2] --> after its outbreak, and those that remained may have been the strongest.
 # ### END SOLUTION
 
 # %%
@@ -488,9 +531,9 @@ checks.round(2)
 key.written(
     "sceptic",
     rubric={
-        "Compares the same herds (complete herds, or within herds), resampling herds": 2,
+        "Compares the same herds (complete herds, or within herds), as clusters": 2,
         "Measures how much of the fall comes from one or two herds or outbreaks": 1,
-        "Reports the draws, any lost resamples and a conclusion that fits": 1,
+        "Uses intervals that suit few clusters, and draws a conclusion that fits": 1,
         "Names something that resampling cannot correct": 1,
     },
 )

@@ -15,7 +15,7 @@ import statsmodels.api as sm
 import statsmodels.formula.api as smf
 from scipy import stats
 
-from course_lib import anova, goodness_of_fit, load
+from course_lib import anova, goodness_of_fit, load, odds_ratios, ungroup
 from course_lib.figures import GREY, use_style
 
 use_style()
@@ -128,22 +128,34 @@ key.question(
 # %% [markdown]
 # ### Question `quasi_interval`: A wider interval
 #
-# Keep the report's terms, but make the model quasi-binomial. Give the 95% t interval for the odds ratio of death, species B against A, lower end first.
+# Keep the report's terms, and find two 95% t intervals for the odds ratio of death, species B against A. The first is quasi-binomial. The second is from the bias-reduced sandwich, with each batch as a cluster. Give the four limits in that order, each lower limit before its upper one. The batches are independent and of one size, so the intervals should be similar.
 
 # %%
 ### BEGIN SOLUTION
 quasi = smf.glm(SNAIL_MODEL, snails, family=sm.families.Binomial()).fit(
     scale=phi, use_t=True
 )
-quasi_interval = np.exp(quasi.conf_int().loc["species"])
-print(quasi_interval.to_numpy().round(2))
+single = ungroup(snails.assign(batch=snails.index), "died")
+by_batch = smf.gee(
+    "died ~ species + np.log(weeks)", "batch", single, family=sm.families.Binomial()
+).fit(cov_type="bias_reduced")
+from_batches = odds_ratios(by_batch, df=len(snails) - 3)[["lower", "upper"]].iloc[0]
+quasi_interval = np.array([*np.exp(quasi.conf_int().loc["species"]), *from_batches])
+print(quasi_interval.round(2))
 ### END SOLUTION
 
 # %%
 ### BEGIN KEY
 def odds_limits(multiplier):
     half_width = multiplier * report1.bse["species"]
-    return np.exp(report1.params["species"] + np.array([-1, 1]) * half_width)
+    limits = np.exp(report1.params["species"] + np.array([-1, 1]) * half_width)
+    return [*limits, *from_batches]
+
+
+def with_sandwich(fit, quantile):
+    half_width = quantile * fit.bse["species"]
+    limits = np.exp(fit.params["species"] + np.array([-1, 1]) * half_width)
+    return [*quasi_interval[:2], *limits]
 
 
 t_value = stats.t.ppf(0.975, report1.df_resid)
@@ -154,7 +166,7 @@ key.question(
     rtol=0.003,
     hint="Widen the interval for the coefficient first, and then change its scale.",
     mistakes={
-        "That is the report's own interval.": odds_limits(stats.norm.ppf(0.975)),
+        "The first is the report's own interval.": odds_limits(stats.norm.ppf(0.975)),
         "The dispersion multiplies a variance, not a standard error.": odds_limits(
             t_value * phi
         ),
@@ -167,6 +179,12 @@ key.question(
         "That has the t quantile, but still the binomial standard error.": (
             odds_limits(t_value)
         ),
+        "The second is from the plain sandwich. Ask for the bias-reduced one.": (
+            with_sandwich(by_batch.model.fit(), t_value)
+        ),
+        "The second uses the normal quantile. Count its degrees of freedom.": (
+            with_sandwich(by_batch, stats.norm.ppf(0.975))
+        ),
     },
 )
 ### END KEY
@@ -174,7 +192,7 @@ key.question(
 # %% [markdown]
 # ### Question `scatter`: Is that the right correction?
 #
-# The report ignored two things that the experimenters controlled. Plot its Pearson residuals against each. Improve the model as the plots suggest, and estimate the dispersion again. In three or four sentences, tell the authors whether the quasi-binomial interval is the one to publish, and why.
+# The report ignored two things that the experimenters controlled. Plot its Pearson residuals against each. Improve the model as the plots suggest, and estimate the dispersion again. In three or four sentences, tell the authors whether one of those wider intervals is the one to publish, and why.
 
 # %% alt="Pearson residuals of the snail model in two panels. They fall steadily as humidity rises, from mostly positive to mostly negative, and they rise with temperature." caption="The report's residuals against the two covariates that it left out."
 ### BEGIN SOLUTION

@@ -14,7 +14,7 @@ import statsmodels.api as sm
 import statsmodels.formula.api as smf
 from scipy import special, stats
 
-from course_lib import anova, goodness_of_fit, load
+from course_lib import anova, goodness_of_fit, load, odds_ratios
 
 ### BEGIN KEY
 from course_lib.homework import key
@@ -179,15 +179,22 @@ key.question(
 # %%
 ### BEGIN SOLUTION
 phi = damage.pearson_chi2 / damage.df_resid
-margin = stats.t.ppf(0.975, damage.df_resid) * np.sqrt(phi) * damage.bse["type[T.B]"]
-b_against_a = np.exp(damage.params["type[T.B]"] + np.array([0, -margin, margin]))
+by_row = smf.gee(
+    damage.model.formula,
+    ships.index.to_numpy(),
+    ships,
+    family=sm.families.Poisson(),
+    exposure=ships["service"],
+).fit(cov_type="bias_reduced")
+ratios = odds_ratios(by_row, df=by_row.df_resid)
+b_against_a = ratios.loc[("type", "B"), ["estimate", "lower", "upper"]].to_numpy()
 print(totals.assign(rate=crude).round(2))
 print(f"dispersion {phi:.2f}, ratio and limits {b_against_a.round(2)}")
 ### END SOLUTION
 
 # %% [markdown]
 # ### BEGIN SOLUTION
-# Type B has 6<!--= totals["incidents"]["B"] / totals["incidents"]["A"] --> times as many incidents as A, but far more service, so its crude rate is only 0.41<!--= crude["B"] / crude["A"] --> times A's. The model compares ships built and sailed at the same times, and gives 0.58<!--= b_against_a[0] -->. B's crude rate is low partly because much of its service was by the oldest ships and in the earlier period, which both had lower rates. The dispersion is 1.69<!--= phi -->, so I would widen the interval. Quasi-Poisson gives 0.36 to 0.93<!--= b_against_a[1:] -->. The extra variation may mean that some ships are damaged more easily, or that the differences between types depend on the year of building. So the ratio is only an average over the years. B's record is better than A's, by an uncertain amount. This was not an experiment, and the types may have sailed different routes.
+# Type B has 6<!--= totals["incidents"]["B"] / totals["incidents"]["A"] --> times as many incidents as A, but far more service, so its crude rate is only 0.41<!--= crude["B"] / crude["A"] --> times A's. The model compares ships built and sailed at the same times, and gives 0.58<!--= b_against_a[0] -->. B's crude rate is low partly because much of its service was by the oldest ships and in the earlier period, which both had lower rates. The dispersion is 1.69<!--= phi -->, so I would not trust the Poisson interval. The bias-reduced sandwich with t gives 0.43 to 0.78<!--= b_against_a[1:] -->. That is no wider, because most of the extra variation is in types C, D and E.<!--= (damage.resid_pearson[ships['type'] > 'B'] ** 2).sum() > 0.8 * damage.pearson_chi2 --> The extra variation may mean that some ships are damaged more easily, or that the differences between types depend on the year of building. So the ratio is only an average over the years. B's record is better than A's, by an uncertain amount. This was not an experiment, and the types may have sailed different routes.
 # ### END SOLUTION
 
 # %%
@@ -197,7 +204,7 @@ key.written(
     rubric={
         "Explains the gap between counts and rates by the exposure": 1,
         "Explains the gap between crude and fitted ratios by year and period": 1,
-        "Finds a dispersion above 1, and widens the interval or makes a weaker claim": 1,
+        "Finds a dispersion above 1, and allows for it, best with the sandwich": 1,
     },
 )
 ### END KEY
@@ -313,11 +320,18 @@ small, large = (
 )
 p_values = anova(small, large)["p_value"].iloc[1], stats.chi2.sf(drop, 2)
 print(f"Poisson p = {p_values[0]:.0e}, negative binomial p = {p_values[1]:.3f}")
+
+by_loom = smf.gee(weaving, looms.index.to_numpy(), looms, family=sm.families.Poisson())
+by_loom = by_loom.fit(cov_type="bias_reduced")
+W, _, q = by_loom.wald_test_terms(scalar=True).table.loc["wool:tension"]
+df = by_loom.df_resid
+p_sandwich = stats.f.sf(W * (df - q + 1) / (q * df), q, df - q + 1)
+print(f"sandwich p = {p_sandwich:.3f}")
 ### END SOLUTION
 
 # %% [markdown]
 # ### BEGIN SOLUTION
-# Her test gives $p = 8 \times 10^{-7}$<!--= p_values[0] -->, but it assumes that the variance equals the mean. The dispersion is 3.8<!--= large.pearson_chi2 / large.df_resid -->. A wrong model for the mean cannot be the cause, since every combination has its own mean. Perhaps lengths of thread differ in quality, or one break leads to another. The negative binomial allows for that, and gives $p = 0.02$<!--= p_values[1] -->: moderate evidence that the wools respond differently to tension. The clearest advice is to avoid wool A at low tension, which averaged 45<!--= mean_breaks --> breaks. No other combination averaged more than 29<!--= looms.groupby(["wool", "tension"])["breaks"].mean().nlargest(2).iloc[1] -->.
+# Her test gives $p = 8 \times 10^{-7}$<!--= p_values[0] -->, but it assumes that the variance equals the mean. The dispersion is 3.8<!--= large.pearson_chi2 / large.df_resid -->. A wrong model for the mean cannot be the cause, since every combination has its own mean. Perhaps lengths of thread differ in quality, or one break leads to another. The negative binomial allows for that, and gives $p = 0.02$<!--= p_values[1] -->. The bias-reduced sandwich assumes no rule for the variance, so I trust it most. It gives $p = 0.045$<!--= p_sandwich -->: moderate evidence that the wools respond differently to tension. The clearest advice is to avoid wool A at low tension, which averaged 45<!--= mean_breaks --> breaks. No other combination averaged more than 29<!--= looms.groupby(["wool", "tension"])["breaks"].mean().nlargest(2).iloc[1] -->.
 # ### END SOLUTION
 
 # %%
@@ -326,7 +340,7 @@ key.written(
     "advice",
     rubric={
         "Shows the overdispersion, and says that it exaggerates the Poisson evidence": 1,
-        "Uses a test that allows for it (negative binomial, quasi-Poisson or robust)": 1,
+        "Uses a test that allows for it (the sandwich, or the negative binomial)": 1,
         "Calls the evidence moderate, and gives advice in numbers of breaks": 1,
     },
 )

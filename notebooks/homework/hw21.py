@@ -14,7 +14,7 @@ import statsmodels.api as sm
 import statsmodels.formula.api as smf
 from scipy import stats
 
-from course_lib import delta_band, load
+from course_lib import delta_band, load, odds_ratios
 
 ### BEGIN KEY
 from course_lib.homework import key
@@ -196,7 +196,7 @@ def exchangeable(formula, rows, **options):
     return model.fit(**options)
 
 
-gee = exchangeable(formula, visits)
+gee = exchangeable(formula, visits, cov_type="bias_reduced")
 correlation = gee.cov_struct.dep_params
 ### END SOLUTION
 
@@ -221,11 +221,12 @@ key.question(
 # %% [markdown]
 # ### Question `interval`: Does the treatment work?
 #
-# From that GEE, give the 95% Wald interval for the odds ratio of good breathing, active treatment against placebo: the lower limit and then the upper. There are enough patients for the plain sandwich.
+# From that GEE, give the 95% interval for the odds ratio of good breathing, active treatment against placebo: the lower limit and then the upper. Make the lesson's two corrections to the sandwich.
 
 # %%
 ### BEGIN SOLUTION
-interval = np.exp(gee.conf_int().loc["active"])
+df = 111 - 3  # the intercept, active and baseline are constant within a patient
+interval = odds_ratios(gee, df=df)[["lower", "upper"]].iloc[0]
 ### END SOLUTION
 
 # %%
@@ -242,9 +243,10 @@ key.question(
     mistakes={
         "That treats the visits as independent.": odds_interval(naive),
         "That is from a linear model. Name the family.": odds_interval(linear),
-        "That uses the independence working correlation.": odds_interval(
-            smf.gee(formula, "subject", visits, family=sm.families.Binomial()).fit()
+        "That is the plain sandwich. Make both corrections.": odds_interval(
+            exchangeable(formula, visits)
         ),
+        "That standard error is right. Now use t.": odds_interval(gee),
     },
 )
 ### END KEY
@@ -254,7 +256,7 @@ key.question(
 #
 # ### Question `small_trial`: A smaller trial
 #
-# Imagine that the trial had stopped after the first 16 patients at centre 2, who are in `early`. Fit `good ~ active` to their visits, and give a 95% interval for the *coefficient* of `active`, lower limit first. Use the method that the lesson's optional section "Few clusters" recommends for a study of this size.
+# Imagine that the trial had stopped after the first 16 patients at centre 2, who are in `early`. Fit `good ~ active` to their visits, and give a 95% interval for the *coefficient* of `active`, lower limit first. Use the method that the lesson recommends.
 
 # %%
 first_patients = visits.loc[visits["centre"] == 2, "subject"].unique()[:16]
@@ -284,7 +286,7 @@ key.question(
     "small_trial",
     small_trial,
     points=3,
-    hint="Count the clusters, and read 'Few clusters' in the lesson.",
+    hint="Count the clusters, and read 'Two corrections' in the lesson.",
     mistakes={
         "That treats the visits as independent.": ignored.conf_int().loc["active"],
         "That is the plain sandwich. Are there enough clusters for it?": (
@@ -310,11 +312,12 @@ key.question(
 # %% [markdown]
 # ### Question `centres`: What about the centres?
 #
-# Patients at one centre may also be similar. Use all the patients to test whether the treatment works. Allow both for the repeated visits and for a difference in level between the two centres. Keep `baseline` and `month` in the model. Give the Wald $z$ statistic of `active`, from the plain sandwich.
+# Patients at one centre may also be similar. Use all the patients to test whether the treatment works. Allow both for the repeated visits and for a difference in level between the two centres. Keep `baseline` and `month` in the model. Give the estimate of `active` divided by its bias-reduced standard error.
 
 # %%
 ### BEGIN SOLUTION
-centres = exchangeable(formula + " + C(centre)", visits).tvalues["active"]
+both = exchangeable(formula + " + C(centre)", visits, cov_type="bias_reduced")
+centres = both.tvalues["active"]
 ### END SOLUTION
 
 # %%
@@ -328,15 +331,14 @@ key.question(
     "centres",
     centres,
     points=2,
-    rtol=0.012,  # admits either working correlation, and cov_type="cluster"
+    rtol=0.012,  # admits either working correlation
     hint="Groups can be clusters or a covariate. Count the patients and the centres.",
     mistakes={
         "That treats a patient's visits as independent, or has only two clusters.": (
             z_value(formula, "centre")
         ),
-        "That does not allow for the centres, or is not the plain sandwich.": (
-            gee.tvalues["active"]
-        ),
+        "That does not allow for the centres.": gee.tvalues["active"],
+        "That is the plain sandwich.": z_value(formula + " + C(centre)", "subject"),
         "Two clusters are too few for a sandwich, whatever else is in the model.": (
             z_value(formula + " + C(centre)", "centre")
         ),
@@ -353,16 +355,17 @@ key.question(
 
 # %%
 ### BEGIN SOLUTION
-changing = exchangeable(formula + " + active:month", visits)
-print(f"p = {changing.pvalues['active:month']:.2f}")
+changing = exchangeable(formula + " + active:month", visits, cov_type="bias_reduced")
+p_change = 2 * stats.t.sf(abs(changing.tvalues["active:month"]), df)
+print(f"p = {p_change:.2f}")
 patients = pd.DataFrame({"active": [0, 1], "baseline": 0, "month": 2})
-chances = delta_band(gee, patients)[["estimate", "lower", "upper"]]
+chances = delta_band(gee, patients, df=df)[["estimate", "lower", "upper"]]
 print(chances.round(2))
 ### END SOLUTION
 
 # %% [markdown]
 # ### BEGIN SOLUTION
-# We fitted a logistic model by GEE, with patients as clusters, an exchangeable working correlation and sandwich standard errors. We found no sign that the effect changes steadily over the four months (Wald $p = 0.81$<!--= changing.pvalues["active:month"] -->), although a small change is possible. Among patients with the same grade at the start, the odds of good breathing in the treated group were 3.6<!--= np.exp(gee.params["active"]) --> times those in the placebo group (95% interval 1.9 to 6.9<!--= interval -->). Consider patients who began with poor breathing. At two months, we estimate that 24% (15% to 36%<!--= chances.iloc[0] -->) would be graded good on placebo, and 53% (40% to 65%<!--= chances.iloc[1] -->) on treatment. These figures compare groups of patients. They do not say how much the treatment would change any one patient's odds.
+# We fitted a logistic model by GEE, with patients as clusters, an exchangeable working correlation and bias-reduced sandwich standard errors, with t intervals. We found no sign that the effect changes steadily over the four months (Wald $p = 0.81$<!--= p_change -->), although a small change is possible. Among patients with the same grade at the start, the odds of good breathing in the treated group were 3.6<!--= np.exp(gee.params["active"]) --> times those in the placebo group (95% interval 1.8 to 7.0<!--= interval -->). Consider patients who began with poor breathing. At two months, we estimate that 24% (14% to 37%<!--= chances.iloc[0] -->) would be graded good on placebo, and 53% (40% to 65%<!--= chances.iloc[1] -->) on treatment. These figures compare groups of patients. They do not say how much the treatment would change any one patient's odds.
 # ### END SOLUTION
 
 # %%

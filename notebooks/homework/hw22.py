@@ -14,7 +14,7 @@ import statsmodels.api as sm
 import statsmodels.formula.api as smf
 from scipy import special, stats
 
-from course_lib import load, random_intercept
+from course_lib import load, odds_ratios, random_intercept
 
 ### BEGIN KEY
 from course_lib.homework import key
@@ -144,7 +144,7 @@ key.question(
 #
 # ### Question `one_child`: A parent's question
 #
-# A parent asks: "By what factor do my own child's odds of wheezing change between the ages of 7 and 10?" Use a model with two covariates: `smoke`, and `age` as a number (a straight line, not a factor).
+# A parent asks: "By what factor do my own child's odds of wheezing change between the ages of 7 and 10?" Use a model with two covariates: `smoke`, and `age` as a number (a straight line, not a factor). Assume that the slope is the same for every child.
 
 # %%
 ### BEGIN SOLUTION
@@ -219,19 +219,21 @@ key.question(
 
 # %%
 ### BEGIN SOLUTION
-gee = smf.gee(formula, "child", children, family=sm.families.Binomial()).fit()
+gee = smf.gee(formula, "child", children, family=sm.families.Binomial())
+gee = gee.fit(cov_type="bias_reduced")
+limits = odds_ratios(gee, df=537 - 2)[["lower", "upper"]].iloc[-1]
 implied = np.exp(np.diff(special.logit(shares))[0])
 smoking = pd.Series(
     [implied, np.exp(gee.params["smoke"]), np.exp(mixed.params["smoke"])],
     index=["from the shares", "GEE", "mixed"],
 )
 print(smoking.round(2))
-print(np.exp(gee.conf_int().loc["smoke"]).round(2).tolist())
+print(limits.round(2).tolist())
 ### END SOLUTION
 
 # %% [markdown]
 # ### BEGIN SOLUTION
-# The shares give 1.30 and GEE gives 1.31<!--= smoking.iloc[:2] -->. Both compare all children of smokers with all other children of the same age. The mixed model's 1.49<!--= smoking["mixed"] --> compares two children with the same underlying tendency to wheeze. It is further from 1 because an average of logistic curves is flatter than each curve. It does not remove any confounding. No child's `smoke` ever changes, so this comparison depends on the model's assumptions. For a report on a population I would give GEE's figure, with its 95% interval of 0.93 to 1.86<!--= np.exp(gee.conf_int().loc["smoke"]) -->. The interval includes both no association and a large one. Also, families with smokers may differ in other ways.
+# The shares give 1.30 and GEE gives 1.31<!--= smoking.iloc[:2] -->. Both compare all children of smokers with all other children of the same age. The mixed model's 1.49<!--= smoking["mixed"] --> compares two children with the same underlying tendency to wheeze. It is further from 1 because an average of logistic curves is flatter than each curve. It does not remove any confounding. No child's `smoke` ever changes, so this comparison depends on the model's assumptions. For a report on a population I would give GEE's figure, with its 95% interval of 0.92 to 1.87<!--= limits -->. The interval includes both no association and a large one. Also, families with smokers may differ in other ways.
 # ### END SOLUTION
 
 # %%

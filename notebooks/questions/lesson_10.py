@@ -1,7 +1,7 @@
 """Lesson 10: the bootstrap."""
 
 import numpy as np
-from scipy.special import expit, logit, ndtri
+from scipy.special import expit, logit, ndtri, stdtrit
 
 from course_tools.bank import (
     between,
@@ -21,6 +21,8 @@ FORMULAS = {
     10: {
         "Bootstrap standard error": r"\sqrt{\frac{1}{B - 1} \sum_{b = 1}^{B} "
         r"(g_b - \bar g)^2}, \quad g_b = \text{the estimate in draw } b",
+        "Jackknife standard error": r"\sqrt{\frac{C - 1}{C} \sum_{c = 1}^{C} "
+        r"(g_c - \bar g)^2}, \quad g_c = \text{the estimate without cluster } c",
     }
 }
 
@@ -214,7 +216,7 @@ def standard_errors_after_more_rows_or_draws(rng):
 @question(lesson=10, minutes=3)
 def correct_a_bootstrap_report(rng):
     cluster, rows, event = pick(rng, CLUSTERS)
-    count, size = int(rng.integers(30, 51)), pick(rng, [10, 12, 20])
+    count, size = int(rng.integers(60, 91)), pick(rng, [10, 12, 20])
     flaw = int(rng.integers(5))
     total, units = (count * size, rows) if flaw == 0 else (count, f"whole {cluster}s")
     drawn = total // 2 if flaw == 1 else total
@@ -311,53 +313,60 @@ def resamples_lost_to_separation(rng):
     )
 
 
-@question(lesson=10, minutes=3)
-def explain_three_different_intervals(rng):
+@question(lesson=10, minutes=6)
+def jackknife_interval_from_few_clusters(rng):
     cluster, rows, event = pick(rng, CLUSTERS)
-    misfit, dependent = pick(rng, [False, True]), pick(rng, [False, True])
-    ratios = [
-        rng.uniform(1.6, 1.8) if x else rng.uniform(0.98, 1.03)
-        for x in (misfit, dependent)
-    ]
-    margins = rng.uniform(0.2, 0.3) * np.cumprod([1, *ratios])
-    eta = rng.uniform(-1.4, -0.5)
-    low, high = expit(eta - margins), expit(eta + margins)
-    methods = ["Delta method", f"Resampling {rows}", f"Resampling {cluster}s"]
+    count, size = pick(rng, [6, 7, 8]), pick(rng, [30, 40, 50])
+    r = rng.binomial(size, expit(rng.uniform(-1.2, 0.4) + rng.normal(0, 0.9, count)))
+    left_out = logit((r.sum() - r) / (size * (count - 1))).round(2)
+    estimate = round(logit(r.mean() / size), 2)
+    squares = ((left_out - left_out.mean()) ** 2).sum()
+    se, t = np.sqrt((count - 1) / count * squares), round(stdtrit(count - 1, 0.975), 2)
+    require(0.25 < se < 0.5, "the clusters differ too little or too much")
+    side, end = pick(rng, [(-1, "lower"), (1, "upper")])
+    limit = estimate + side * t * se
 
     def draw(ax):
-        p = expit(eta)
-        ax.errorbar([p] * 3, [2, 1, 0], xerr=[p - low, high - p], fmt="o", capsize=4)
-        ax.set_yticks([2, 1, 0], methods)
-        ax.set(
-            xlabel="Probability", ylabel="Method", ylim=(-0.6, 2.6), xlim=(0.05, 0.65)
-        )
+        ax.plot(np.arange(count) + 1, r / size, "o")
+        ax.set(xlabel=cluster.capitalize(), ylabel="Observed share", ylim=(0, 1))
 
-    yield f"""A large study samples {rng.integers(50, 81)} {cluster}s, with many {rows} in
-        each. A logistic regression gives the probability that {event}, at chosen values of
-        the covariates. The figure shows three 95% intervals for it. The code has been
-        checked, and each bootstrap has 2000 draws."""
-    ends = [f"{methods[i]}: {num(low[i])} to {num(high[i])}." for i in range(3)]
-    yield figure(draw, alt=f"Three intervals around one estimate. {' '.join(ends)}")
-    verdicts = {
-        (False, False): "Neither a badly fitting model nor dependent rows.",
-        (True, False): "A badly fitting model, but not dependent rows.",
-        (False, True): "Dependent rows, but not a badly fitting model.",
-        (True, True): "Both a badly fitting model and dependent rows.",
-    }
-    right = verdicts.pop((misfit, dependent))
-    width = {True: "much wider than", False: "about as wide as"}
-    first = (
-        f"The interval from resampling {rows} is {width[misfit]} the delta method's."
-    )
-    second = f"The one from {cluster}s is {width[dependent]} the one from {rows}."
-    yield choice(
-        "Compare the widths of the intervals. Which problems do they suggest?",
-        right,
-        [(text, first if m != misfit else second) for (m, _), text in verdicts.items()],
+    yield f"""A study samples {count} {cluster}s, with {size} {rows} in each. The figure
+        shows each {cluster}'s own share. From all of them, the log-odds that {event} are
+        {num(estimate)}. The table gives the log-odds without each {cluster} in turn."""
+    shares = ", ".join(num(share) for share in r / size)
+    yield figure(draw, alt=f"A point for each {cluster}. The shares are {shares}.")
+    yield table(["Left out", *range(1, count + 1)], [["Log-odds", *map(num, left_out)]])
+    working = rf"""The mean of the {count} estimates is {num(left_out.mean(), 3)}, and the
+            squared distances from it add up to {num(squares, 4)}. So the standard error
+            is $\sqrt{{{num(squares, 4)} \times {count - 1} / {count}}} = {num(se, 3)}$."""
+    yield number(
+        "Find the jackknife standard error of the log-odds.",
+        se,
+        digits=3,
         points=2,
-        solution=f"""The first two methods both assume independent rows, but only the delta
-            method takes its variance from the model. So a difference between them points
-            to the model. {first} The two bootstraps differ only in what they resample, so
-            a difference between them points to dependence. {second} So the answer is:
-            {right.lower()}""",
+        tolerance=0.004,
+        solution=working,
+        mistakes=[
+            (
+                left_out.std(ddof=1),
+                "That is their SD. The fits share most of their data, so enlarge it.",
+            ),
+            (np.sqrt(squares), "That leaves out the factor $(C - 1)/C$."),
+        ],
+    )
+    yield number(
+        f"""Find the {end} limit of the 95% interval for the **probability** that {event}.
+        The critical value of $t$ is {num(t)}.""",
+        expit(limit),
+        digits=3,
+        points=1,
+        tolerance=0.004,
+        lines=2,
+        solution=rf"""On the logit scale, the limit is ${num(estimate)}
+            {"+" if side > 0 else "-"} {num(t)} \times {num(se, 3)} = {num(limit, 3)}$.
+            The logistic function turns that into {num(expit(limit), 3)}.""",
+        mistakes=[
+            (limit, "That is the limit for the log-odds."),
+            (expit(estimate + side * 1.96 * se), "With so few clusters, use $t$."),
+        ],
     )

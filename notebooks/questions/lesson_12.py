@@ -372,8 +372,14 @@ QUASI_REPORT = [
         "We made four weekly counts in each of the {groups}, and each count is a row.",
         "rows from the same group are dependent, but the quasi-binomial model assumes "
         "independent rows",
-        "resample whole groups with the cluster bootstrap, or use another method for "
-        "clusters",
+        "use the bias-reduced sandwich and $t$, with the {groups} as clusters",
+    ),
+    (
+        "Every count is out of 20 {members}.",
+        "Some counts are out of 5 {members}, and others are out of 100.",
+        "large groups can be more overdispersed than small ones, but the quasi-binomial "
+        "model gives them all the same dispersion",
+        "use the bias-reduced sandwich and $t$, with the {groups} as clusters",
     ),
     (
         "Plots of the residuals against the covariates show no pattern.",
@@ -409,17 +415,18 @@ REPEATABLE = [
 @question(lesson=12, minutes=3)
 def flaw_in_a_quasi_binomial_report(rng):
     groups, members, outcome = pick(rng, REPEATABLE)
-    flaw, m = int(rng.integers(4)), int(rng.integers(24, 41))
+    flaw, m = int(rng.integers(len(QUASI_REPORT))), int(rng.integers(24, 41))
     root = between(rng, 1.4, 1.9, 2)
-    facts = {"groups": groups, "root": num(root), "phi": num(root**2)}
+    facts = {"groups": groups, "members": members}
+    facts |= {"root": num(root), "phi": num(root**2)}
     said = [sound.format(**facts) for sound, *_ in QUASI_REPORT]
     said[flaw], fault, remedy = (x.format(**facts) for x in QUASI_REPORT[flaw][1:])
 
     yield f"""A study visits {m} {groups}, and counts how many {members} {outcome} in each.
         The analysts fit a binomial model, and then correct it for overdispersion. They
         write:"""
-    yield f"""> {said[0]} {said[1]} Pearson's $X^2$ divided by its degrees of freedom is
-        {facts["phi"]}. {said[2]} {said[3]}"""
+    yield f"""> {said[0]} {said[1]} {said[2]} Pearson's $X^2$ divided by its degrees of
+        freedom is {facts["phi"]}. {said[3]} {said[4]}"""
     yield written(
         "This analysis has one fault. Explain what is wrong, and say what to do instead.",
         f"The fault is that {fault}. The analysts should {remedy}.",

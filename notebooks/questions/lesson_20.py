@@ -208,7 +208,8 @@ def quasi_poisson_error_and_interval(rng):
         lines=2,
         solution=rf"""The estimate does not change, but the printed limits are too close
             together. Exponentiate ${num(b, 4)} \pm 1.98 \times {num(corrected, 3)}$. {why}
-            {options[verdict]}""",
+            {options[verdict]} With two equal groups and equal times, one multiplier is
+            enough. In other designs, use the bias-reduced sandwich.""",
     )
 
 
@@ -376,7 +377,7 @@ def flaw_in_a_report_of_rates(rng):
         "dispersion": (
             f"the counts are overdispersed (the dispersion is about {num(phi, 1)})",
             "the standard error is too small, and the interval is too narrow",
-            "use quasi-Poisson, or a negative binomial model",
+            "allow for overdispersion, best with the bias-reduced sandwich",
         ),
         "alpha": (
             r"$\alpha$ is fixed at 1, although the counts show no overdispersion",

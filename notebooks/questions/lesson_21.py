@@ -384,8 +384,8 @@ def flaw_in_a_gee_report(rng):
             "`smf.gee` ignores the number of trials, so it needs ungrouped data.",
         ),
         "The choice of the standard errors": (
-            "We took the standard errors from the sandwich, although our working "
-            "correlation may be wrong.",
+            "We took the standard errors from the bias-reduced sandwich, although our "
+            "working correlation may be wrong.",
             "We took the standard errors from an ordinary logistic regression, because "
             "the sample is large.",
             "Naive errors stay wrong in a large sample. The sandwich is valid even if "

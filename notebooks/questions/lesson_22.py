@@ -300,7 +300,8 @@ def p_value_for_a_term_or_for_sigma(rng):
     )
 
     yield rf"""Three logistic models are fitted to whether {members} {outcome}, with data
-        from {rng.integers(40, 70)} {cluster}s. The random intercepts have SD $\sigma$."""
+        from {rng.integers(40, 70)} {cluster}s. The random intercepts have SD $\sigma$. A
+        check has found no sign that the slopes differ between {cluster}s."""
     yield table(
         ["Model", "Log-likelihood"],
         [

@@ -1,6 +1,7 @@
 """The numbers in lesson 10's questions, worked out from the printed page."""
 
 import numpy as np
+from scipy.special import expit
 
 from support.bank import after, rows
 
@@ -21,3 +22,11 @@ def resamples_lost_to_separation(page):
     clusters = after("study samples ", page)[0]
     with_cases = after("from just ", page)[0]
     return [(1 - with_cases / clusters) ** clusters]
+
+
+def jackknife_interval_from_few_clusters(page):
+    (left_out,) = np.array(rows(page))
+    se = np.sqrt(len(left_out) - 1) * left_out.std()
+    estimate = after(r"From all of them, the log-odds\s+that", page)[0]
+    margin = after(r"critical value of \$t\$ is ", page)[0] * se
+    return [se, expit(estimate + (margin if "upper limit" in page else -margin))]

@@ -28,3 +28,13 @@ deviance_on <- function(model, rows) {
 }
 expect("on_train", sapply(list(fit, curved), deviance_on, train), rtol = 1e-5)
 expect("on_test", sapply(list(fit, curved), deviance_on, vowel[!is_train, ]), rtol = 1e-4)
+
+smaller <- converged_multinom(y ~ c1, train)
+extra <- residuals(lm(c2 ~ c1, train))
+scores <- rowsum((diag(11)[train$y, ] - fitted(smaller)) * extra, train$speaker)
+expect("scores", scores, atol = 1e-4)
+# R tries every choice of signs. Allow four standard errors of the lesson's 20,000 draws.
+every <- as.matrix(expand.grid(rep(list(c(1, -1)), 8)))
+lengths <- rowSums((every %*% scores)^2)
+p <- mean(lengths >= lengths[1])
+expect("p_c2", p, 0, 4 * sqrt(p * (1 - p) / 20000))

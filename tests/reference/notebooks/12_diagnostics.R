@@ -30,21 +30,14 @@ expect("errors['by hand']", sqrt(diag(vcov(quasi))), rtol = 1e-4)
 expect("quasi.bse", sqrt(diag(vcov(quasi))), rtol = 1e-4)
 expect("quasi.pvalues.iloc[1:]", coef(summary(quasi))[-1, 4], rtol = 1e-4)
 
-# Resampling herds. R's draws are not NumPy's, so allow four standard errors of the
-# difference between its 10,000 draws and the lesson's 1,000.
-cases <- xtabs(incidence ~ herd + period, cbpp)
-animals <- xtabs(size ~ herd + period, cbpp)
-expect("by_herd.table['estimate']", colSums(cases) / colSums(animals))
-set.seed(12)
-times <- t(rmultinom(10000, 15, rep(1, 15)))
-odds <- (times %*% cases) / (times %*% (animals - cases))
-odds <- odds[rowSums(odds > 0) == 4, ]
-ratio <- odds[, 2] / odds[, 1]
-for (j in 1:2) {
-  limit <- \(x) quantile(x, c(0.025, 0.975)[j])
-  se <- sd(replicate(400, limit(sample(ratio, 1000, replace = TRUE)))) * sqrt(1.1)
-  expect(sprintf("herd_limits[%d]", j - 1), limit(ratio), 0, 4 * se)
-}
+# The bias-reduced sandwich, which R finds from the counts.
+V <- as.matrix(clubSandwich::vcovCR(by_period, cbpp$herd, "CR3"))
+expect("by_herd.cov_params()", V, rtol = 1e-5)
+limits <- exp(coef(by_period) + sqrt(diag(V)) %o% qt(c(0.5, 0.025, 0.975), 14))
+expect("ratios[['estimate', 'lower', 'upper']].iloc[1:]", limits[-1, ], rtol = 1e-5)
+b <- coef(by_period)[-1]
+expect("by_herd.wald_test_terms(scalar=True).table['statistic'].iloc[1]",
+       b %*% solve(V[-1, -1], b), rtol = 1e-5)
 
 menarche <- course_data("menarche")
 # R warns of a fitted probability of 1: cloglog gives that to the oldest girls.

@@ -35,9 +35,19 @@ expect("negbin.llf", logLik(negbin))
 expect("negbin.params", c(coef(negbin), 1 / negbin$theta), atol = 1e-5)
 expect("negbin.bse.drop('alpha')", sqrt(diag(covariance(negbin))), rtol = 1e-4)
 
-by_form <- fit_days(Days ~ Eth * Age + Sex + Lrn)
-final <- fit_days(Days ~ (Eth + Sex) * Age + Eth * Sex * Lrn)
-expect("list(p_values.values())", anova(negbin, by_form, final)[-1, "Pr(Chi)"], rtol = 1e-5)
+larger <- fit_days(Days ~ Eth * Age + Sex + Lrn)
+expect("fit_days(DAYS + ' + Eth:Age').llf", logLik(larger))
+
+by_form <- converged_glm(formula(larger), quine, poisson)
+final <- converged_glm(Days ~ (Eth + Sex) * Age + Eth * Sex * Lrn, quine, poisson)
+p_value <- function(fit, term) {
+  own <- attr(model.matrix(fit), "assign") == match(term, labels(terms(fit)))
+  W <- coef(fit)[own] %*% solve(sandwich::vcovHC(fit, "HC3")[own, own], coef(fit)[own])
+  left <- df.residual(fit) - sum(own) + 1
+  pf(W * left / (sum(own) * df.residual(fit)), sum(own), left, lower.tail = FALSE)
+}
+expect("list(p_values.values())", rtol = 1e-5,
+       c(p_value(by_form, "Eth:Age"), p_value(final, "Sex:Age"), p_value(final, "Eth:Sex:Lrn")))
 mean_days <- function(b, eth, rows) {
   everyone <- transform(quine, Eth = factor(eth, c("A", "N")))
   mean(exp(model.matrix(formula(final), everyone)[rows, ] %*% b))
@@ -45,8 +55,8 @@ mean_days <- function(b, eth, rows) {
 # An estimate and its limits, from an interval on the log scale.
 on_log_scale <- function(g) {
   slopes <- numDeriv::grad(\(b) log(g(b)), coef(final))
-  se <- sqrt(drop(slopes %*% covariance(final) %*% slopes))
-  g(coef(final)) * exp(c(0, -1, 1) * qnorm(0.975) * se)
+  se <- sqrt(drop(slopes %*% sandwich::vcovHC(final, "HC3") %*% slopes))
+  g(coef(final)) * exp(c(0, -1, 1) * qt(0.975, df.residual(final)) * se)
 }
 for (form in c("F0", "F1", "F2", "F3")) {
   rows <- quine$Age == form

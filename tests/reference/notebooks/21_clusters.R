@@ -19,7 +19,8 @@ gee <- function(formula, ...) {
 }
 free <- gee(formula(naive), corstr = "exchangeable")
 expect("rho", free$geese$alpha, rtol = 2e-3)
-expect("lines.params[GAP], lines.bse[GAP]", c(coef(free)[4], sqrt(vcov(free)[4, 4])), rtol = 2e-4)
+expect("lines.params[GAP], lines.cov_robust[3, 3] ** 0.5", c(coef(free)[4], sqrt(vcov(free)[4, 4])),
+       rtol = 2e-4)
 pairs <- sum(choose(table(visits$patient), 2))
 exchangeable <- function(formula) {
   fit <- gee(formula, corstr = "exchangeable")
@@ -30,7 +31,18 @@ exchangeable <- function(formula) {
     rho <- products / (pairs - k) / (sum(e^2) / (length(e) - k))
     fit <- gee(formula, corstr = "fixed", zcor = rep(rho, pairs))
   }
-  list(rho = rho, beta = coef(fit), V = vcov(fit))
+  # The bias-reduced sandwich, from one step towards the fit without each patient.
+  p <- drop(fitted(fit))
+  X <- model.matrix(formula, visits) * sqrt(p * (1 - p))
+  e <- (visits$severe - p) / sqrt(p * (1 - p))
+  parts <- lapply(split(seq_along(p), visits$patient), function(rows) {
+    own <- X[rows, , drop = FALSE]
+    weighted <- solve(rho + diag(1 - rho, length(rows)), own)
+    list(information = crossprod(weighted, own), score = crossprod(weighted, e[rows]))
+  })
+  total <- Reduce(`+`, lapply(parts, `[[`, "information"))
+  moves <- sapply(parts, \(part) solve(total - part$information, part$score))
+  list(rho = rho, beta = coef(fit), V = tcrossprod(moves))
 }
 lines <- exchangeable(formula(naive))
 expect("rho", lines$rho, rtol = 1e-5)
@@ -39,11 +51,10 @@ expect("lines.bse", sqrt(diag(lines$V)), rtol = 1e-5)
 
 # The risks at twelve months. R puts the square before the interaction.
 curves <- exchangeable(severe ~ treatment * time + I(time^2))
-expect("curves.pvalues['I(time ** 2)']", 2 * pnorm(-abs(curves$beta[4]) / sqrt(curves$V[4, 4])),
-       rtol = 1e-4)
+expect("p_square", 2 * pt(-abs(curves$beta[4]) / sqrt(curves$V[4, 4]), 292), rtol = 1e-4)
 L <- rbind(c(1, 0, 12, 144, 0), c(1, 1, 12, 144, 12))
 eta <- drop(L %*% curves$beta)
-z <- qnorm(0.975) * c(0, -1, 1)
+z <- qt(0.975, 292) * c(0, -1, 1)
 expect("risks.table[['estimate', 'lower', 'upper']]",
        plogis(eta + outer(sqrt(diag(L %*% curves$V %*% t(L))), z)), rtol = 1e-5)
 gradient <- drop(c(-1, 1) %*% (dlogis(eta) * L))
@@ -56,14 +67,9 @@ cbpp <- course_data("cbpp")
 expect("wrong.params", coef(converged_glm(incidence / size ~ factor(period), cbpp, quasibinomial)))
 herds <- converged_glm(cbind(incidence, size - incidence) ~ factor(period), cbpp)
 expect("herds.fit().params", coef(herds))
-X <- model.matrix(herds) * sqrt(herds$weights)
-totals <- sapply(split(seq_len(nrow(X)), cbpp$herd), function(rows) {
-  own <- X[rows, , drop = FALSE]
-  leverage <- own %*% vcov(herds) %*% t(own)
-  t(own) %*% solve(diag(length(rows)) - leverage, residuals(herds, "pearson")[rows])
-})
-se <- sqrt((vcov(herds) %*% tcrossprod(totals) %*% vcov(herds))[3, 3])
-expect("corrected", coef(herds)[3] + qt(c(0.025, 0.975), 14) * se, rtol = 1e-5)
+se <- sqrt(clubSandwich::vcovCR(herds, cbpp$herd, "CR3")[3, 3])
+expect("corrected[['lower', 'upper']].iloc[2]", exp(coef(herds)[3] + qt(c(0.025, 0.975), 14) * se),
+       rtol = 1e-5)
 
 # The simulation's short formulas, against a real fit to one arm of four clinics.
 cases <- c(3, 9, 12, 6)

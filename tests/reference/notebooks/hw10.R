@@ -39,6 +39,14 @@ expect_simulated(sprintf("by_herd[%d]", 0:2), estimates, summarise, 1000)
 curves <- replicate(10000, risks(draw_herds(), animals$period))
 curves <- curves[, colSums(curves > 0, na.rm = TRUE) == 4]
 for (period in 1:4) {
-  python <- sprintf("upper_limits[%d]", period)
+  python <- sprintf("upper_limits[%d]", period - 1)
   expect_simulated(python, curves[period, ], \(x) quantile(x, 0.975), 500)
 }
+
+jackknife_limits <- function(statistic) {
+  left_out <- sapply(1:15, \(h) statistic(which(animals$herd != h)))
+  se <- sqrt(14 / 15 * sum((left_out - mean(left_out))^2))
+  statistic(seq_len(nrow(animals))) + qt(c(0.025, 0.975), 14) * se
+}
+expect("to_report", exp(jackknife_limits(log_odds_ratio)))
+expect("upper_limits[4]", plogis(jackknife_limits(\(rows) qlogis(risks(rows, animals$period)[4]))[2]))

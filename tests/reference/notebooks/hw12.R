@@ -7,7 +7,9 @@ quasi <- summary(converged_glm(model, snails, quasibinomial))
 expect("phi", quasi$dispersion)
 b <- coef(quasi)["SpeciesB", ]
 # The looser tolerance is that of expect_glm, for statsmodels' standard errors.
-expect("quasi_interval", exp(b[1] + qt(c(0.025, 0.975), quasi$df.residual) * b[2]), rtol = 1e-4)
+expect("quasi_interval[:2]", exp(b[1] + qt(c(0.025, 0.975), quasi$df.residual) * b[2]), rtol = 1e-4)
+se <- sqrt(sandwich::vcovHC(converged_glm(model, snails), "HC3")[2, 2])
+expect("quasi_interval[2:]", exp(b[1] + qt(c(0.025, 0.975), quasi$df.residual) * se), rtol = 1e-5)
 expect("link_aics", sapply(c("logit", "probit", "cloglog"), \(link) {
   AIC(converged_glm(update(model, ~ . + Rel.Hum + Temp), snails, binomial(link)))
 }))

@@ -17,3 +17,5 @@ expect("shares", sapply(0:1, \(smoke) likelihood(1, sum(beta * c(1, 9, smoke)), 
 eta <- beta[1] + beta[2] * 7:11
 expect("next_year", likelihood(c(0, 0, 0, 0, 1), eta, spread) / likelihood(rep(0, 4), eta[1:4], spread),
        rtol = 1e-5)
+se <- sqrt(clubSandwich::vcovCR(plain, children$child, "CR3")[3, 3])
+expect("limits", exp(coef(plain)[3] + qt(c(0.025, 0.975), 535) * se), rtol = 1e-5)
