@@ -1,9 +1,9 @@
+from ._maths.newton import NoEstimate as NoEstimate
 from .datasets import load as load
 from .homework.selfcheck import check as check
 from .stats.bands import delta_band as delta_band
 from .stats.bootstrap import bootstrap_band as bootstrap_band
 from .stats.delta import delta_method as delta_method
-from .stats.deviance import anova as anova
 from .stats.deviance import goodness_of_fit as goodness_of_fit
 from .stats.grouping import empirical_logit as empirical_logit
 from .stats.grouping import group as group
@@ -11,7 +11,7 @@ from .stats.grouping import ungroup as ungroup
 from .stats.imputation import impute as impute
 from .stats.lda import reduced_rank_lda as reduced_rank_lda
 from .stats.mixed import random_intercept as random_intercept
-from .stats.newton import NoEstimate as NoEstimate
+from .stats.nested import anova as anova
 from .stats.penalised import firth as firth
 from .stats.pooling import pool as pool
 from .stats.profile import profile_ci as profile_ci

@@ -10,17 +10,21 @@ import numpy as np
 import pandas as pd
 from threadpoolctl import threadpool_limits
 
-from .bands import BinomialCurve, ClassCurve, read_curve
-from .design import rank, whitener
-from .fits import check_concave, has_dependent_rows, read_clusters, read_fit
-from .intervals import band_table
-from .likelihood import CountModel
-from .newton import NoEstimate, climb, is_peak
-from .progress import with_progress
-from .separation import counts_are_separated
-from .validation import check_level
+from .._fits.adapters import read_fit
+from .._fits.checks import check_concave, has_dependent_rows
+from .._fits.clusters import read_clusters
+from .._fits.likelihoods import read_likelihood
+from .._fits.tables import band_table
+from .._fits.validation import check_level
+from .._maths.design import rank, whitener
+from .._maths.likelihood import CountModel
+from .._maths.newton import NoEstimate, climb, is_peak
+from .._maths.predictions import inverse_link
+from .._maths.separation import counts_are_separated
+from .._progress import with_progress
+from .refit import Refitter
 
-#: Draws one resample, and returns its estimates or raises NoEstimate.
+#: Draws one resample, and returns its curve or raises NoEstimate.
 Resampler = Callable[[np.random.Generator], np.ndarray]
 
 
@@ -81,30 +85,26 @@ def bootstrap_band(
     check_level(level)
     if not isinstance(draws, Integral) or draws < 2:
         raise ValueError(f"draws must be a whole number, 2 or more; got {draws!r}.")
-    read_fit(fit, "binomial", "multinomial")  # no other kind can be refitted
-    curve = read_curve(fit, newdata, outcome, offset)
-    if clusters is None and (has_dependent_rows(fit) or fit.scale != 1):
-        raise ValueError(
-            "This fit's scale= or cov_type= says that its trials are not independent. "
-            "Give clusters=, with a label for each row, so that the resamples agree."
-        )
-    if clusters is None:
-        unit = np.arange(len(fit.model.exog))
+    model = read_likelihood(fit, "binomial", "multinomial")  # what we can refit
+    fitted = read_fit(fit)
+    new = fitted.predict(newdata, outcome, offset)
+    X = fitted.coding.apply(newdata).to_numpy()
+    unit = _units(fit, clusters)
+    if isinstance(model, CountModel):
+        shift = fitted.new_offset(offset, new.index)
+        by_trial = clusters is None
+        resample = _binomial_resampler(model, fitted.params, unit, by_trial, X, shift)
     else:
-        unit, _ = read_clusters(fit, clusters)
-    if isinstance(curve, ClassCurve):
-        resample = _class_resampler(curve, unit)
-    else:
-        resample = _binomial_resampler(curve, unit, by_trial=clusters is None)
+        resample = _class_resampler(Refitter(fit), unit, X, fitted.choose(outcome))
 
     rng = np.random.default_rng(rng)
-    curves, kept = np.empty((draws, len(curve.index))), np.zeros(draws, dtype=bool)
+    curves, kept = np.empty((draws, len(X))), np.zeros(draws, dtype=bool)
     reasons: Counter[str] = Counter()
     # The matrices are small, so a second BLAS thread costs more than it saves.
     with threadpool_limits(1):
         for b in range(draws) if quiet else with_progress(range(draws), "Resampling"):
             try:
-                curves[b] = curve.probabilities(resample(rng))
+                curves[b] = resample(rng)
                 kept[b] = True
             except NoEstimate as reason:
                 reasons[str(reason)] += 1
@@ -116,13 +116,24 @@ def bootstrap_band(
 
     curves = curves[kept]
     lower, upper = np.quantile(curves, [(1 - level) / 2, (1 + level) / 2], axis=0)
-    estimate = curve.probabilities(curve.params)
     se = curves.std(axis=0, ddof=1)
-    table = band_table("probability", estimate, se, lower, upper, curve.index)
+    table = band_table("probability", new.mean, se, lower, upper, new.index)
     band = BootstrapBand(table, curves, kept, dict(reasons))
     if band.failed and not quiet:
         print(band)
     return band
+
+
+def _units(fit: Any, clusters: Any) -> np.ndarray:
+    """For each row, the number of the unit that is drawn: the row, or its cluster."""
+    if clusters is not None:
+        return read_clusters(fit, clusters)[0]
+    if has_dependent_rows(fit) or fit.scale != 1:
+        raise ValueError(
+            "This fit's scale= or cov_type= says that its trials are not independent. "
+            "Give clusters=, with a label for each row, so that the resamples agree."
+        )
+    return np.arange(len(fit.model.exog))
 
 
 def _times_drawn(unit: np.ndarray, rng: np.random.Generator) -> np.ndarray:
@@ -131,17 +142,29 @@ def _times_drawn(unit: np.ndarray, rng: np.random.Generator) -> np.ndarray:
     return np.bincount(rng.integers(n, size=n), minlength=n)[unit].astype(float)
 
 
-def _class_resampler(curve: ClassCurve, unit: np.ndarray) -> Resampler:
-    return lambda rng: curve.refitter.params(_times_drawn(unit, rng))
+def _class_resampler(
+    refitter: Refitter, unit: np.ndarray, X: np.ndarray, chosen: np.ndarray
+) -> Resampler:
+    def resample(rng: np.random.Generator) -> np.ndarray:
+        eta = np.zeros((len(chosen), len(X)))
+        eta[1:] = refitter.params(_times_drawn(unit, rng)).T @ X.T
+        odds = np.exp(eta - eta.max(axis=0))
+        return chosen @ odds / odds.sum(axis=0)
+
+    return resample
 
 
 def _binomial_resampler(
-    curve: BinomialCurve, unit: np.ndarray, by_trial: bool
+    model: CountModel,
+    params: np.ndarray,
+    unit: np.ndarray,
+    by_trial: bool,
+    X_new: np.ndarray,
+    new_offset: np.ndarray,
 ) -> Resampler:
-    model = curve.model
     check_concave(model, "bootstrap_band")
     T = whitener(model.X)
-    Q, start = model.X @ T, np.linalg.solve(T, curve.params)
+    Q, start = model.X @ T, np.linalg.solve(T, params)
     outcomes = model.copies * np.array([model.r, model.n - model.r])
     trials = round(outcomes.sum())
     unit = np.unique(unit[model.used], return_inverse=True)[1]
@@ -155,7 +178,8 @@ def _binomial_resampler(
         r, n, ones = drawn[0, rows], drawn.sum(axis=0)[rows], np.ones(rows.sum())
         offset = model.offset[rows]
         sample = replace(model, X=Q[rows], r=r, n=n, copies=ones, offset=offset)
-        return T @ _estimate(sample, model.X[rows], start)
+        beta = T @ _estimate(sample, model.X[rows], start)
+        return inverse_link(model.link, X_new @ beta + new_offset)
 
     return resample
 

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from .intervals import band_table, critical_value
-from .validation import check_level, finite_array
+from .._fits.tables import band_table, critical_value
+from .._fits.validation import check_level, finite_array
 
 
 def delta_method(

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from .validation import check_columns, check_counts
+from .._fits.validation import check_columns, check_counts
 
 
 def group(

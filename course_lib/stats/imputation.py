@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 from scipy import linalg, special
 
-from .newton import Point, climb
-from .validation import check_columns, finite_array
+from .._fits.validation import check_columns, finite_array
+from .._maths.newton import Point, climb
 
 # A column with more classes than this probably holds names, dates or numbers as text.
 MOST_CLASSES = 50

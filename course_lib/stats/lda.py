@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from .validation import check_columns, finite_array
+from .._fits.validation import check_columns, finite_array
 
 
 @dataclass(frozen=True)

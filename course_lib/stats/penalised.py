@@ -6,15 +6,15 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-import patsy
+from patsy import EvalEnvironment
 from scipy.special import expit
-from statsmodels.genmod.families import links
 
-from .design import check_full_rank, whitener
-from .likelihood import CountModel
-from .newdata import Coding, explain_formula, plain_flags
-from .newton import NoEstimate, Point, climb
-from .validation import check_counts, finite_array
+from .._fits.fitted import Fitted, OwnFit
+from .._fits.formulas import read_logistic
+from .._maths.design import whitener
+from .._maths.likelihood import CountModel
+from .._maths.newton import NoEstimate, Point, climb
+from .._maths.profiles import Landscape
 
 
 @dataclass(frozen=True)
@@ -22,11 +22,10 @@ class PenalisedLikelihood:
     """log L + log det(information) / 2, for a logistic model.
 
     Firth's estimate follows any linear change of covariates, so `model` has
-    orthonormal ones. Its coefficients g are T @ g in the user's own terms.
+    orthonormal ones.
     """
 
     model: CountModel
-    T: np.ndarray
 
     def point(self, g: np.ndarray) -> Point:
         X, plain = self.model.X, self.model.point(g)
@@ -53,7 +52,7 @@ class PenalisedLikelihood:
         A row of high leverage can give the penalised likelihood a second peak. So climb
         from zero, and from plain fits to counts with ever less padding added.
         """
-        starts = [np.zeros(len(self.T))]
+        starts = [np.zeros(self.model.X.shape[1])]
         for padding in (1, 0.1, 0.02, 0.001):
             r, n = self.model.r + padding / 2, self.model.n + padding
             with suppress(NoEstimate):
@@ -69,30 +68,14 @@ class PenalisedLikelihood:
 
 
 @dataclass(frozen=True, repr=False)
-class FirthFit:
-    """Estimates, and standard errors from the Fisher information at them.
-
-    The other fields after `cov` are what the rest of the library works from.
-    """
-
-    params: pd.Series
-    bse: pd.Series
-    cov: pd.DataFrame
-    counts: CountModel
-    coding: Coding
-    likelihood: PenalisedLikelihood
-    peaks: list[Point]
+class FirthFit(OwnFit):
+    """Estimates, and standard errors from the Fisher information at them."""
 
     def predict(self, newdata: Any = None) -> pd.Series:
         """The probability of success in each row of `newdata`, or of the fit's data."""
-        if newdata is None:
-            X = pd.DataFrame(self.coding.X, self.coding.table.index)
-        else:
-            X = self.coding.apply(newdata)
-        return expit(X @ self.params.to_numpy())
-
-    def __repr__(self) -> str:
-        return repr(pd.DataFrame({"estimate": self.params, "se": self.bse}).round(4))
+        rows = self.fitted.coding.table if newdata is None else newdata
+        prediction = self.fitted.predict(rows)
+        return pd.Series(prediction.mean, prediction.index)
 
 
 def firth(formula: str, data: pd.DataFrame, *, weights: Any = None) -> FirthFit:
@@ -107,57 +90,23 @@ def firth(formula: str, data: pd.DataFrame, *, weights: Any = None) -> FirthFit:
     >>> profile_ci(fit).loc["NV"].round(2).tolist()
     [0.61, 7.85]
     """
-    data = plain_flags(pd.DataFrame(data))
-    if isinstance(weights, pd.Series) and not weights.index.equals(data.index):
-        raise ValueError(
-            "weights and data have different indexes. Take both from one table."
-        )
-    try:
-        y, X = patsy.dmatrices(formula, data, eval_env=1, NA_action="raise")
-    except (patsy.PatsyError, SyntaxError, TypeError) as error:
-        raise explain_formula(error, formula, data) from None
-    r, n = _counts(y, weights)
-    terms, spec, used = X.design_info.column_names, X.design_info, n > 0
-    coding = Coding(
-        finite_array(X, "The design matrix"), terms, spec, data.copy(), (), formula
-    )
-    X, r, n = coding.X[used], r[used], n[used]
-    check_full_rank(X, terms)
-
-    T, ones, zeros = whitener(X), np.ones(len(X)), np.zeros(len(X))
-    model = CountModel("binomial", links.Logit(), terms, X @ T, r, n, ones, zeros, used)
-    likelihood = PenalisedLikelihood(model, T)
+    model, coding = read_logistic(formula, data, weights, EvalEnvironment.capture(1))
+    T = whitener(model.X)
+    likelihood = PenalisedLikelihood(replace(model, X=model.X @ T))
     peaks = likelihood.peaks()
     if not peaks:
         raise ValueError("Firth's fit did not converge. Drop near-collinear terms.")
-    cov = T @ np.linalg.solve(model.point(peaks[0].at).information, T.T)
+    beta = T @ peaks[0].at
+    information = likelihood.model.point(peaks[0].at).information
+    cov = T @ np.linalg.solve(information, T.T)
+
+    # With several peaks, a profile may have several ridges to search.
+    restarts = [np.zeros(len(T)), *(peak.at for peak in peaks)]
+    landscape = Landscape(model.terms, T, likelihood.point, peaks, restarts)
+    fitted = Fitted.of_counts("FirthFit", model, coding, beta, cov)
     return FirthFit(
-        params=pd.Series(T @ peaks[0].at, terms),
-        bse=pd.Series(np.sqrt(np.diag(cov)), terms),
-        cov=pd.DataFrame(cov, terms, terms),
-        counts=replace(model, X=X),
-        coding=coding,
-        likelihood=likelihood,
-        peaks=peaks,
+        params=pd.Series(beta, model.terms),
+        bse=pd.Series(np.sqrt(np.diag(cov)), model.terms),
+        cov=pd.DataFrame(cov, model.terms, model.terms),
+        fitted=replace(fitted, landscape=landscape),
     )
-
-
-def _counts(y: patsy.DesignMatrix, weights: Any) -> tuple[np.ndarray, np.ndarray]:
-    columns = np.asarray(y)
-    for factor in y.design_info.factor_infos.values():
-        if factor.type == "categorical":
-            if factor.categories != (False, True):
-                raise ValueError(
-                    f"The response has the labels {list(factor.categories)}. Say which "
-                    "is a success by making a column of 0 and 1."
-                )
-            columns = columns[:, 1:]
-    if columns.shape[1] > 2:
-        raise ValueError("The response needs one column, or two: 'r + I(n - r) ~ x'.")
-    w = np.ones(len(columns)) if weights is None else finite_array(weights, "weights")
-    if w.shape != (len(columns),):
-        raise ValueError(
-            f"weights needs one value for each of the {len(columns)} rows."
-        )
-    trials = columns.sum(axis=1) if columns.shape[1] == 2 else 1
-    return check_counts(w * columns[:, 0], w * trials)

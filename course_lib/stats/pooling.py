@@ -5,8 +5,8 @@ from collections.abc import Iterable
 import numpy as np
 import pandas as pd
 
-from .intervals import critical_value, interval_table, is_ratio
-from .validation import check_level
+from .._fits.tables import critical_value, interval_table, is_ratio
+from .._fits.validation import check_level
 
 
 def pool(tables: Iterable[pd.DataFrame], *, level: float = 0.95) -> pd.DataFrame:

@@ -4,28 +4,13 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy import stats
-from statsmodels.discrete.conditional_models import ConditionalLogit
-from statsmodels.discrete.discrete_model import MNLogit
-from statsmodels.miscmodels.ordinal_model import OrderedModel
 
-from .fits import check_converged, read_df
-from .intervals import critical_value, interval_table
-from .labels import REFERENCE, label_terms
-from .newdata import Coding
-from .penalised import FirthFit
+from .._fits.adapters import read_fit
+from .._fits.checks import check_ratios
+from .._fits.labels import label_ratios
+from .._fits.tables import band_table, critical_value
+from .._fits.validation import check_level
 from .profile import profile_ci
-from .refit import Refitter
-from .regression import read_covariance, read_regression
-from .separation import check_ordinal_or_matched
-from .validation import check_level, finite_array
-
-_RATIOS = {
-    ("binomial", "logit"): "odds ratio",
-    ("binomial", "log"): "risk ratio",
-    ("binomial", "cloglog"): "hazard ratio",
-    ("Poisson", "log"): "rate ratio",
-}
 
 
 def odds_ratios(
@@ -48,51 +33,15 @@ def odds_ratios(
     lwt   per unit           0.99  0.01   0.98   1.00
     """
     check_level(level)
-    source, z = getattr(fit, "model", None), critical_value(level, read_df(fit, df))
-    if type(source) is MNLogit:
-        return _by_class(fit, z)
-    if isinstance(source, OrderedModel | ConditionalLogit):
-        if isinstance(source, OrderedModel) and source.distr is not stats.logistic:
-            raise ValueError(
-                "Only the logit link gives odds ratios. Refit with distr='logit'."
-            )
-        check_ordinal_or_matched(source)
-        check_converged(fit)
-        return _table("odds ratio", Coding.of(fit), fit.params, fit.bse, z)
-
-    regression = read_regression(fit)
-    model, coding, b = regression.model, regression.coding, regression.params
-    if not (quantity := _RATIOS.get((model.family, model.link_name))):
-        raise ValueError(
-            f"With the {model.link_name} link, exp(coefficient) is not a ratio. Report "
-            "this fit with standardise, or refit with the default link."
-        )
-    se = np.sqrt(np.diag(read_covariance(fit, model)))
-    limits = profile_ci(fit, level) if isinstance(fit, FirthFit) else None
-    return _table(quantity, coding, b, se, z, limits)
-
-
-def _by_class(fit: Any, z: float) -> pd.DataFrame:
-    """The odds are those of each class against the first."""
-    labels = Refitter(fit).model.labels  # it refuses a fit that has no finite estimate
-    b, se, coding = np.asarray(fit.params).T, np.asarray(fit.bse).T, Coding.of(fit)
-    tables = {
-        f"{label} against {labels[0]}": _table("odds ratio", coding, b[k], se[k], z)
-        for k, label in enumerate(labels[1:])
-    }
-    return pd.concat(tables, names=["class"])
-
-
-def _table(
-    quantity: str, coding: Coding, b: Any, se: Any, z: float, limits: Any = None
-) -> pd.DataFrame:
-    ratio = np.exp(finite_array(b, "The fit's estimates")[: len(coding.terms)])
-    se = ratio * finite_array(se, "The fit's standard errors")[: len(coding.terms)]
-    table = interval_table(quantity, ratio, se, z, pd.Index(coding.terms))
-    if limits is not None:
-        table[["lower", "upper"]] = np.exp(limits)
-    labels = label_terms(coding)
-    table.loc[REFERENCE, "estimate"] = 1.0
-    table = table.reindex([label.coefficient for label in labels])
-    rows = [(label.term, label.level) for label in labels]
-    return table.set_axis(pd.MultiIndex.from_tuples(rows, names=["term", "level"]))
+    fitted = read_fit(fit, df)
+    check_ratios(fitted)
+    b, se = fitted.params, np.sqrt(np.diag(fitted.cov))
+    z = critical_value(level, fitted.df)
+    lower, upper = b - z * se, b + z * se
+    if fitted.landscape:
+        lower, upper = profile_ci(fit, level).to_numpy().T
+    ratio = np.exp(b)
+    table = band_table(
+        fitted.ratio, ratio, ratio * se, np.exp(lower), np.exp(upper), None
+    )
+    return label_ratios(table, fitted.coding, fitted.comparisons)

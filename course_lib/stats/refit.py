@@ -11,11 +11,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy.linalg.lapack import dpotrf, dpotrs
 
-from .design import check_full_rank, rank, whitener
-from .fits import check_unpenalised, read_estimates, read_fit
-from .likelihood import ClassInformation, ClassModel
-from .newton import NoEstimate
-from .separation import SEPARATED, classes_are_separated
+from .._fits.checks import check_unpenalised
+from .._fits.likelihoods import read_estimates, read_likelihood
+from .._maths.design import check_full_rank, rank, whitener
+from .._maths.likelihood import ClassInformation, ClassModel
+from .._maths.newton import NoEstimate
+from .._maths.separation import SEPARATED, classes_are_separated
 
 
 class Estimate(NamedTuple):
@@ -38,7 +39,7 @@ class Refitter:
     """
 
     def __init__(self, fit: Any) -> None:
-        model = read_fit(fit, "multinomial")
+        model = read_likelihood(fit, "multinomial")
         assert isinstance(model, ClassModel)
         check_unpenalised(fit)
         self.model = model

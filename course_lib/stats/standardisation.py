@@ -5,13 +5,11 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy import special
 
-from .fits import read_df
-from .intervals import critical_value, interval_table
-from .population import Population, choose_population
-from .regression import Regression, read_covariance, read_regression
-from .validation import check_level
+from .._fits.adapters import read_fit
+from .._fits.population import choose_population, read_values
+from .._fits.tables import critical_value, interval_table
+from .._fits.validation import check_level
 
 
 @dataclass(frozen=True, repr=False)
@@ -56,74 +54,26 @@ def standardise(
     1              0.143  0.069  0.007  0.279
     """
     check_level(level)
-    z = critical_value(level, read_df(fit, df))
-    regression = read_regression(fit)
-    cov = read_covariance(fit, regression.model)
-    index = _as_index(column, values, regression.coding.covariates)
-    population = choose_population(regression, list(index.names), data, weights)
+    fitted = read_fit(fit, df)
+    index = read_values(column, values, fitted.coding.covariates)
+    rows, shares, offset = choose_population(fitted, list(index.names), data, weights)
 
-    settings = index.to_frame().to_dict("records")
-    averages = [_average(regression, population, setting) for setting in settings]
-    mean, gradient = map(np.array, zip(*averages, strict=True))
+    means, gradients = [], []
+    for setting in index.to_frame().to_dict("records"):
+        new = fitted.predict(rows.assign(**setting), None, offset, "data")
+        means.append(shares @ new.mean)
+        gradients.append((shares * new.steepness) @ new.gradient)
+    mean, gradient = np.array(means), np.array(gradients)
+    z, cov = critical_value(level, fitted.df), fitted.cov
 
     def table(name: str, estimate: Any, slopes: Any, rows: pd.Index) -> pd.DataFrame:
         se = np.sqrt(np.maximum((slopes @ cov * slopes).sum(axis=1), 0))
         return interval_table(name, estimate, se, z, rows)
 
-    quantity = "probability" if regression.model.family == "binomial" else "rate"
     ratio = mean[1:] / mean[0]
     ratio_gradient = (gradient[1:] - ratio[:, None] * gradient[0]) / mean[0]
     return Standardised(
-        table(quantity, mean, gradient, index),
+        table(fitted.quantity, mean, gradient, index),
         table("difference", mean[1:] - mean[0], gradient[1:] - gradient[0], index[1:]),
         table("ratio", ratio, ratio_gradient, index[1:]),
     )
-
-
-def _average(
-    regression: Regression, population: Population, setting: dict
-) -> tuple[float, np.ndarray]:
-    """The mean of the predictions, and its gradient in the parameters."""
-    X = regression.coding.apply(population.rows.assign(**setting), "data").to_numpy()
-    eta = X @ regression.params + population.offset
-    if regression.sd is None:
-        mean, slopes = regression.mean(eta), regression.slope(eta)[:, None] * X
-    else:
-        mean, slope, sd_slope = _over_clusters(regression, eta, regression.sd)
-        slopes = np.column_stack([slope[:, None] * X, sd_slope])
-    if mean.min() < 0 or (regression.model.family == "binomial" and mean.max() > 1):
-        raise ValueError(
-            f"With the {regression.model.link_name} link, the fit predicts an impossible "
-            f"value for some rows at {setting}. Use the default link."
-        )
-    return population.shares @ mean, population.shares @ slopes
-
-
-def _over_clusters(regression: Regression, eta: np.ndarray, sd: float) -> np.ndarray:
-    """Average each row's mean, and its slopes in eta and sd, over a normal intercept."""
-    grid = np.linspace(-10, 10, 201)
-    total = np.zeros((3, len(eta)))
-    for z, chance in zip(grid, special.softmax(-(grid**2) / 2), strict=True):
-        slope = regression.slope(eta + sd * z)
-        total += chance * np.array([regression.mean(eta + sd * z), slope, z * slope])
-    return total
-
-
-def _as_index(column: Any, values: Any, covariates: list[str]) -> pd.Index:
-    several = isinstance(column, list | tuple)
-    for name in column if several else [column]:
-        if not isinstance(name, str) or name not in covariates:
-            raise ValueError(
-                f"The fit's formula uses no column {name!r:.60}. It uses {covariates}."
-            )
-    if isinstance(values, str) or not np.iterable(values) or not (values := [*values]):
-        raise ValueError("values must be a list with at least one value, as in [0, 1].")
-    if pd.DataFrame(values).isna().any(axis=None):
-        raise ValueError(f"values cannot hold a missing value; got {values!r:.200}.")
-    if not several:
-        return pd.Index(values, name=column)
-    if any(not isinstance(v, list | tuple) or len(v) != len(column) for v in values):
-        raise ValueError(
-            f"Each value must be a tuple, with an item for each of {column}."
-        )
-    return pd.MultiIndex.from_tuples(values, names=column)

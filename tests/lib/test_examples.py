@@ -15,7 +15,7 @@ STATISTICS = [
     name
     for name, value in PUBLIC.items()
     if getattr(value, "__module__", "").startswith(
-        ("course_lib.stats", "course_lib.datasets")
+        ("course_lib.stats", "course_lib._maths", "course_lib.datasets")
     )
 ]
 

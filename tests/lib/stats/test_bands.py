@@ -18,7 +18,7 @@ from course_lib import (
     delta_method,
     load,
 )
-from course_lib.stats.separation import classes_are_separated
+from course_lib._maths.separation import classes_are_separated
 from support.fits import glm, mnlogit, voters, vowels
 
 VOWELS = vowels()

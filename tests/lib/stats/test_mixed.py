@@ -8,8 +8,8 @@ import statsmodels.formula.api as smf
 from scipy import integrate, optimize, special, stats
 
 from course_lib import NoEstimate, load, random_intercept, ungroup
-from course_lib.stats.fits import read_count_fit
-from course_lib.stats.mixed import MarginalLikelihood
+from course_lib._fits.likelihoods import read_count_likelihood
+from course_lib._maths.quadrature import MarginalLikelihood
 from support.fits import glm
 
 HERDS = load("cbpp").rename(columns={"incidence": "r", "size": "n"})
@@ -52,7 +52,7 @@ def test_the_default_likelihood_is_the_integral(sd):
 @pytest.mark.parametrize("points", [1, 2, 9])
 def test_the_score_is_the_slope_of_the_height(points):
     data = simulate(2, 2)
-    model = read_count_fit(glm("y ~ x", data))
+    model = read_count_likelihood(glm("y ~ x", data))
     likelihood = MarginalLikelihood(model, data["label"].to_numpy())
     theta = np.array([0.3, -0.7, 2.5])
     slope = optimize.approx_fprime(theta, lambda t: likelihood.evaluate(t, points)[0])

@@ -6,7 +6,7 @@ from nbclient import NotebookClient
 
 SLOW_LOOP = """
 import time
-from course_lib.stats.progress import with_progress
+from course_lib._progress import with_progress
 
 print("before")
 for _ in with_progress(range(12), "Resampling"):

@@ -1,7 +1,6 @@
 """Turn new data into rows of a design matrix, as a fit turned its own data."""
 
 import ast
-import re
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -104,31 +103,6 @@ def as_table(data: Any, what: str) -> pd.DataFrame:
     if not np.ndim(data) == 2 or not len(data):
         raise ValueError(f"{what} must be a table with at least one row.")
     return pd.DataFrame(data)
-
-
-def explain_formula(error: Exception, formula: str, data: pd.DataFrame) -> ValueError:
-    """Say why patsy failed, since its own message often points to the wrong cause."""
-    quoted = [
-        name
-        for name in data
-        if re.search(rf"""Q\(['"]{re.escape(str(name))}['"]""", formula)
-    ]
-    for name in map(str, data):
-        if name in formula and name not in quoted and not re.fullmatch(r"\w+", name):
-            return ValueError(
-                f'A formula cannot read the name {name!r}. Write Q("{name}"), or rename it.'
-            )
-    if "missing values" not in str(error):
-        return ValueError(f"Cannot use the formula on these data: {error}")
-    used = [name for name in data if name in quoted + re.findall(r"\w+", formula)]
-    if incomplete := [name for name in used if data[name].hasnans]:
-        return ValueError(
-            f"The columns {incomplete} have missing values. Drop those rows with "
-            "dropna(), or fill them in with impute."
-        )
-    return ValueError(
-        f"A term has no value in some rows, as for the log of a negative number: {error}"
-    )
 
 
 def plain_flags(table: pd.DataFrame) -> pd.DataFrame:

@@ -5,9 +5,10 @@ from itertools import product
 from typing import Any, NamedTuple
 
 import numpy as np
+import pandas as pd
 import patsy
 
-from .newdata import Coding
+from .coding import Coding
 
 #: These stand in place of a coefficient's name, in a row that has none.
 REFERENCE, CURVE = "(reference)", "(curve)"
@@ -17,6 +18,25 @@ class Label(NamedTuple):
     term: str
     level: str
     coefficient: str
+
+
+def label_ratios(
+    table: pd.DataFrame, coding: Coding, comparisons: list[str]
+) -> pd.DataFrame:
+    """Turn a row for each parameter into a row for each term and level."""
+    labels, k = label_terms(coding), len(coding.terms)
+    pairs = [(label.term, label.level) for label in labels]
+    index = pd.MultiIndex.from_tuples(pairs, names=["term", "level"])
+
+    def equation(j: int) -> pd.DataFrame:
+        rows = table.iloc[j * k : (j + 1) * k].set_axis(coding.terms)
+        rows.loc[REFERENCE, "estimate"] = 1.0
+        return rows.reindex([label.coefficient for label in labels]).set_axis(index)
+
+    if not comparisons:
+        return equation(0)
+    equations = {name: equation(j) for j, name in enumerate(comparisons)}
+    return pd.concat(equations, names=["class"])
 
 
 def label_terms(coding: Coding) -> list[Label]:

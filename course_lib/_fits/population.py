@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from .newdata import as_table
-from .regression import Regression
+from .coding import as_table
+from .fitted import Fitted
 from .validation import check_columns, finite_array
 
 
@@ -19,26 +19,19 @@ class Population(NamedTuple):
 
 
 def choose_population(
-    regression: Regression, columns: list[str], data: Any, weights: Any
+    fitted: Fitted, columns: list[str], data: Any, weights: Any
 ) -> Population:
-    """The fitted rows, or those of `data`, which need no values in `columns`.
-
-    A row counts by its trials or its exposure, so that grouping changes nothing.
-    """
-    model = regression.model
-    fitted = regression.coding.fitted_rows()[model.used]
-    size, offset = model.n * model.copies, model.offset
-    if model.family == "Poisson" and model.link_name == "log":
-        size, offset = size * np.exp(offset), np.zeros(len(offset))
-
-    rows = fitted if data is None else as_table(data, "data")
-    others = [name for name in regression.coding.covariates if name not in columns]
+    """The fitted rows, or those of `data`, which need no values in `columns`."""
+    used, size, offset = fitted.sample
+    own = fitted.coding.fitted_rows()[used]
+    rows = own if data is None else as_table(data, "data")
+    others = [name for name in fitted.coding.covariates if name not in columns]
     check_columns(rows, others, "data")
     if data is not None:
-        responses = [name for name in regression.coding.responses if name in rows]
+        responses = [name for name in fitted.coding.responses if name in rows]
         sizes_matter = weights is None and np.ptp(size) > 0 and responses
         if sizes_matter or offset.any():
-            found = _find(rows[responses], fitted[responses])
+            found = _find(rows[responses], own[responses])
             size, offset = size[found], offset[found]
         else:
             size, offset = np.ones(len(rows)), np.zeros(len(rows))
@@ -73,3 +66,24 @@ def _read_weights(weights: Any, rows: pd.DataFrame) -> np.ndarray:
             "negative, and they may not all be 0."
         )
     return weights
+
+
+def read_values(column: Any, values: Any, covariates: list[str]) -> pd.Index:
+    """The values to give everyone, named by their column or columns."""
+    several = isinstance(column, list | tuple)
+    for name in column if several else [column]:
+        if not isinstance(name, str) or name not in covariates:
+            raise ValueError(
+                f"The fit's formula uses no column {name!r:.60}. It uses {covariates}."
+            )
+    if isinstance(values, str) or not np.iterable(values) or not (values := [*values]):
+        raise ValueError("values must be a list with at least one value, as in [0, 1].")
+    if pd.DataFrame(values).isna().any(axis=None):
+        raise ValueError(f"values cannot hold a missing value; got {values!r:.200}.")
+    if not several:
+        return pd.Index(values, name=column)
+    if any(not isinstance(v, list | tuple) or len(v) != len(column) for v in values):
+        raise ValueError(
+            f"Each value must be a tuple, with an item for each of {column}."
+        )
+    return pd.MultiIndex.from_tuples(values, names=column)

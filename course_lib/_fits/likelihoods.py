@@ -1,6 +1,6 @@
-"""The one place where a statsmodels fit is read.
+"""Read a plain statsmodels fit: one that is the maximum of a likelihood that we know.
 
-`read_fit` copies out the model and its data, and refuses what the library does not
+`read_likelihood` copies out the model and its data, and refuses what the library does not
 model. `read_estimates` gives the coefficients, once it has confirmed that they are the
 maximum of our likelihood, and that our likelihood is the fit's own.
 """
@@ -17,13 +17,18 @@ from statsmodels.discrete.discrete_model import Logit, MNLogit, Poisson, Probit
 from statsmodels.genmod import families
 from statsmodels.genmod.generalized_linear_model import GLM
 
-from .design import RESCALE, check_rank_is_clear, is_badly_scaled, whitener
-from .likelihood import CONCAVE_LINKS, OTHER_LINKS, ClassModel, CountModel
-from .newton import NoEstimate, climb, is_finite, newton_step
+from .._maths.design import RESCALE, check_rank_is_clear, is_badly_scaled, whitener
+from .._maths.likelihood import (
+    CONCAVE_LINKS,
+    OTHER_LINKS,
+    ClassModel,
+    CountModel,
+    Model,
+)
+from .._maths.newton import NoEstimate, climb, is_finite, newton_step
+from .checks import check_unpenalised
 from .refusals import check_gee_response, refusal
 from .validation import check_counts, finite_array
-
-Model = CountModel | ClassModel
 
 _FAMILIES = {
     families.Binomial: "binomial",
@@ -35,7 +40,7 @@ _FAMILIES = {
 }
 
 
-def read_fit(fit: Any, *allowed: str) -> Model:
+def read_likelihood(fit: Any, *allowed: str) -> Model:
     """The model and data of a fit, which must be of one of the allowed families."""
     source: Any = getattr(fit, "model", fit)
     check_gee_response(source)
@@ -43,7 +48,7 @@ def read_fit(fit: Any, *allowed: str) -> Model:
     kind = type(source.family) if type(source) is GLM else type(source)
     family = _FAMILIES.get(kind)
     if family not in allowed:
-        raise refusal(f"a plain {' or '.join(allowed)} fit", kind)
+        raise refusal(f"a plain {' or '.join(allowed)} fit", kind.__name__)
     if source is fit:
         raise ValueError("This needs a fit, but was given a model before its .fit().")
     if source.exog is None:
@@ -54,8 +59,8 @@ def read_fit(fit: Any, *allowed: str) -> Model:
     return _read_counts(source, X, family)
 
 
-def read_count_fit(fit: Any) -> CountModel:
-    model = read_fit(fit, "binomial", "Poisson")
+def read_count_likelihood(fit: Any) -> CountModel:
+    model = read_likelihood(fit, "binomial", "Poisson")
     assert isinstance(model, CountModel)
     return model
 
@@ -95,39 +100,6 @@ def read_estimates(fit: Any, model: Model) -> np.ndarray:
     return beta
 
 
-def read_clusters(fit: Any, clusters: Any) -> tuple[np.ndarray, pd.Index]:
-    """The number of each fitted row's cluster, and the clusters' sorted labels."""
-    data, n = fit.model.data, len(fit.model.exog)
-    frame = getattr(data, "frame", {})
-    if isinstance(clusters, str):
-        if clusters not in frame:
-            raise ValueError(
-                f"The fit's data have no column {clusters!r}. Pass clusters as one "
-                "label for each row."
-            )
-        clusters = frame[clusters]
-    if np.ndim(clusters) != 1:
-        raise ValueError("clusters must be one label for each row, or a column's name.")
-
-    # Follow the rows that the fit used: statsmodels drops those with missing values.
-    by_index = isinstance(clusters, pd.Series) and data.row_labels is not None
-    dropped = getattr(data, "missing_row_idx", [])
-    clusters = pd.Series(clusters)
-    if by_index and clusters.index.is_unique:
-        clusters = clusters.reindex(data.row_labels)
-    elif len(clusters) == n + len(dropped):
-        clusters = clusters.iloc[np.delete(np.arange(len(clusters)), dropped)]
-    if len(clusters) != n or clusters.isna().any():
-        raise ValueError(
-            f"clusters needs a label for each of the fit's {n} rows, but gives "
-            f"{clusters.notna().sum()}. Take it from the table that you fitted."
-        )
-    unit, labels = pd.factorize(clusters, sort=True)
-    if len(labels) < 2:
-        raise ValueError("clusters must hold at least two different labels.")
-    return unit, labels
-
-
 def read_column(source: Any, name: str, default: float) -> np.ndarray:
     """A model's weights, trials or offset, as a number for each row."""
     # Logit and Poisson keep any weights that they are given, but never use them.
@@ -135,17 +107,6 @@ def read_column(source: Any, name: str, default: float) -> np.ndarray:
     values = None if ignored else getattr(source, name, None)
     column = finite_array(default if values is None else values, name)
     return np.ones(len(source.exog)) * column
-
-
-def read_df(fit: Any, given: float | None) -> float:
-    """The degrees of freedom for t intervals: those `given`, or else the fit's own."""
-    if given is not None:
-        if not given > 0:
-            raise ValueError(f"df must be above 0; got {given}.")
-        return given
-    if not getattr(fit, "use_t", False):
-        return np.inf
-    return float(getattr(fit, "df_resid_inference", fit.df_resid))
 
 
 def least_deviance(fit: Any, model: Model) -> float:
@@ -160,63 +121,6 @@ def least_deviance(fit: Any, model: Model) -> float:
             if _is_maximum(model, (peak.reshape(model.equations, -1) @ T.T).ravel()):
                 return tidy.deviance(peak)
     return model.deviance(read_estimates(fit, model))
-
-
-def check_converged(fit: Any) -> None:
-    """For a model whose likelihood, if it has one, is known only to statsmodels."""
-    if isinstance(fit.model, GLM):
-        converged, advice = getattr(fit, "converged", True), "maxiter=200"
-    else:
-        check_unpenalised(fit)
-        score = fit.model.score(np.asarray(fit.params))
-        converged = 0 <= score @ np.asarray(fit.cov_params()) @ score < 1e-3
-        advice = "method='newton'"
-    if not converged:
-        raise ValueError(
-            f"The fit did not converge. Refit with {advice}, and rescale any covariate "
-            "that is very large or very small. If that fails, simplify the model."
-        )
-
-
-def check_unpenalised(fit: Any) -> None:
-    """Refuse the results of `fit_regularized` and `fit_constrained`."""
-    signs = ("nnz_params", "regularized", "constraints")
-    if not hasattr(fit, "cov_params") or any(hasattr(fit, sign) for sign in signs):
-        raise ValueError(
-            "This fit is penalised or constrained, so its estimates are not the maximum "
-            "of the likelihood. Refit with .fit()."
-        )
-
-
-def check_likelihood_ratios(fit: Any) -> None:
-    """Refuse a fit whose maker has said that the model's variance does not hold."""
-    check_unpenalised(fit)
-    if fit.scale != 1:
-        raise ValueError(
-            f"This fit has scale {fit.scale:.3g}, so it has no likelihood to compare. "
-            "Test its terms with its wald_test_terms(), and take intervals from its "
-            "conf_int(), or from odds_ratios or standardise."
-        )
-    if fit.cov_type != "nonrobust":
-        raise ValueError(
-            f"This fit has a robust covariance ({fit.cov_type}), which a likelihood "
-            "ratio would ignore. Test its terms with its wald_test_terms(), and take "
-            "intervals from its conf_int(), or from odds_ratios or standardise."
-        )
-
-
-def has_dependent_rows(fit: Any) -> bool:
-    """Whether the fit's covariance allows for clusters or for serial correlation."""
-    return not fit.cov_type.lower().startswith(("nonrobust", "hc", "fixed"))
-
-
-def check_concave(model: CountModel, what: str) -> None:
-    if not model.is_concave:
-        raise ValueError(
-            f"{what} cannot refit a {model.family} model with the {model.link_name} "
-            "link, whose likelihood may have an edge or several peaks. It takes these "
-            f"links: {', '.join(CONCAVE_LINKS[model.family])}."
-        )
 
 
 def _read_classes(source: Any, X: np.ndarray) -> ClassModel:

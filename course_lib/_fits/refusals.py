@@ -41,10 +41,10 @@ _ADVICE = {
 }
 
 
-def refusal(needed: str, kind: type) -> ValueError:
-    """`kind` is the class of the model that was given, or of its family."""
-    advice = _ADVICE.get(kind.__name__, f"An example is {_BINOMIAL}.")
-    return ValueError(f"This needs {needed}, but was given {kind.__name__}. {advice}")
+def refusal(needed: str, kind: str) -> ValueError:
+    """`kind` names the class of the model that was given, or of its family."""
+    advice = _ADVICE.get(kind, f"An example is {_BINOMIAL}.")
+    return ValueError(f"This needs {needed}, but was given {kind}. {advice}")
 
 
 def check_gee_response(model: Any) -> None:

@@ -183,6 +183,9 @@ class ClassModel:
         return special.log_softmax(np.insert(eta, 0, 0, axis=1), axis=1)
 
 
+Model = CountModel | ClassModel
+
+
 class ClassInformation:
     """Called with P, gives the matrix with blocks sum(w p_j ([j = k] - p_k) x x').
 

@@ -1,0 +1,184 @@
+"""What the library knows of any fit: all that is needed to report it."""
+
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+from statsmodels.genmod.families import links
+
+from .._maths.design import RESCALE, is_badly_scaled
+from .._maths.likelihood import CountModel
+from .._maths.predictions import Linear, Predictor, inverse_link, steepness
+from .._maths.profiles import Landscape
+from .coding import Coding
+from .refusals import refusal
+from .validation import finite_array
+
+_RATIOS = {
+    ("binomial", "logit"): "odds ratio",
+    ("binomial", "log"): "risk ratio",
+    ("binomial", "cloglog"): "hazard ratio",
+    ("Poisson", "log"): "rate ratio",
+}
+
+
+class Prediction(NamedTuple):
+    """`eta` is each row's mean on the link's scale. `gradient` is its slope in params."""
+
+    eta: np.ndarray
+    gradient: np.ndarray
+    link: links.Link
+    index: pd.Index
+
+    def inverse(self, eta: np.ndarray) -> np.ndarray:
+        return inverse_link(self.link, eta)
+
+    @property
+    def mean(self) -> np.ndarray:
+        return self.inverse(self.eta)
+
+    @property
+    def steepness(self) -> np.ndarray:
+        """The slope of the mean in eta."""
+        return steepness(self.link, self.eta)
+
+
+class Sample(NamedTuple):
+    """The rows that count. `used` marks them among the rows of the design matrix.
+
+    A row's `size` is its trials or its exposure, so that grouping changes nothing.
+    """
+
+    used: np.ndarray
+    size: np.ndarray
+    offset: np.ndarray
+
+    @classmethod
+    def of_counts(cls, model: CountModel) -> "Sample":
+        size, offset = model.n * model.copies, model.offset
+        if model.family == "Poisson" and model.link_name == "log":
+            size, offset = size * np.exp(offset), np.zeros(len(offset))
+        return cls(model.used, size, offset)
+
+    @classmethod
+    def of_individuals(cls, offset: np.ndarray) -> "Sample":
+        return cls(np.ones(len(offset), bool), np.ones(len(offset)), offset)
+
+
+@dataclass(frozen=True)
+class Fitted:
+    """Estimates, their covariance and degrees of freedom, and a way to predict.
+
+    kind         the name of the model or its family, which a refusal gives
+    params       the coefficients, equation by equation, and then any other parameters
+    quantity     what it predicts: "probability" or "rate"
+    ratio        what exp(coefficient) is, such as "odds ratio", if it is anything
+    classes      the labels of a response that has several classes
+    comparisons  what each equation compares, if there are several equations
+    landscape    the likelihood to take limits from, where Wald's would be poor
+    """
+
+    kind: str
+    params: np.ndarray
+    covariance: np.ndarray
+    coding: Coding
+    sample: Sample
+    predictor: Predictor | None
+    quantity: str = "probability"
+    ratio: str | None = "odds ratio"
+    df: float = np.inf
+    classes: list[Any] = field(default_factory=list)
+    comparisons: list[str] = field(default_factory=list)
+    landscape: Landscape | None = None
+
+    @classmethod
+    def of_counts(
+        cls, kind: str, model: CountModel, coding: Coding, params: Any, cov: Any
+    ) -> "Fitted":
+        """For a binomial or Poisson mean, with one linear predictor."""
+        return cls(
+            kind,
+            params,
+            cov,
+            coding,
+            Sample.of_counts(model),
+            Linear(model.link),
+            quantity="probability" if model.family == "binomial" else "rate",
+            ratio=_RATIOS.get((model.family, model.link_name)),
+        )
+
+    @property
+    def cov(self) -> np.ndarray:
+        """The covariance of `params`, unless it cannot be trusted."""
+        if is_badly_scaled(self.coding.X):
+            raise ValueError(f"The fit's covariance is spoilt by rounding. {RESCALE}")
+        return finite_array(self.covariance, "The fit's covariance")
+
+    def choose(self, outcome: Any) -> np.ndarray:
+        """Mark the class that `outcome` names."""
+        if not self.classes:
+            if np.ndim(outcome) or outcome not in (None, 1):
+                raise ValueError(
+                    "This fit's response has only one event, so leave outcome out; got "
+                    f"{outcome!r}."
+                )
+        elif outcome is None:
+            raise ValueError(f"Say which class with outcome=, one of {self.classes}.")
+        elif np.ndim(outcome) or outcome not in self.classes:
+            raise ValueError(
+                f"Unknown outcome {outcome!r}. The classes are {self.classes}."
+            )
+        return np.array([label == outcome for label in self.classes], bool)
+
+    def predict(
+        self, rows: Any, outcome: Any = None, offset: Any = None, what: str = "newdata"
+    ) -> Prediction:
+        """For each row of a table, which messages call `what`."""
+        if self.predictor is None:
+            raise refusal("a fit that gives probabilities", self.kind)
+        chosen = self.choose(outcome)
+        X = self.coding.apply(rows, what)
+        offset = self.new_offset(offset, X.index)
+        eta, gradient = self.predictor(self.params, X.to_numpy(), offset, chosen)
+        prediction = Prediction(eta, gradient, self.predictor.link, X.index)
+        mean, most = prediction.mean, 1 if self.quantity == "probability" else np.inf
+        if mean.min() < 0 or mean.max() > most:
+            raise ValueError(
+                f"With the {type(prediction.link).__name__.lower()} link, the fit "
+                f"predicts an impossible {self.quantity} for some rows of {what}. Stay "
+                "nearer to the data, or use the default link."
+            )
+        return prediction
+
+    def new_offset(self, offset: Any, index: pd.Index) -> np.ndarray:
+        if offset is None and self.sample.offset.any():
+            raise ValueError(
+                "The fit has an offset or an exposure, so the new rows need one too. Give "
+                "offset=, as one number or one for each row. For an exposure, give its log."
+            )
+        if isinstance(offset, pd.Series) and not offset.index.equals(index):
+            raise ValueError(
+                "offset and newdata have different indexes. Take both from one."
+            )
+        offset = finite_array(0 if offset is None else offset, "offset")
+        if offset.shape not in [(), (len(index),)]:
+            raise ValueError(
+                f"offset needs one number, or one for each of {len(index)} rows."
+            )
+        if self.comparisons and offset.any():
+            raise ValueError("An mnlogit fit has no offset, so leave offset out.")
+        return offset
+
+
+@dataclass(frozen=True, repr=False)
+class OwnFit:
+    """A fit that the library made. It carries its own adapter, as `fitted`."""
+
+    params: pd.Series
+    bse: pd.Series
+    cov: pd.DataFrame
+    fitted: Fitted
+
+    def __repr__(self) -> str:
+        return repr(pd.DataFrame({"estimate": self.params, "se": self.bse}).round(4))

@@ -1,0 +1,85 @@
+"""Read a formula and a table, for the models that the library fits itself."""
+
+import re
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import patsy
+from statsmodels.genmod.families import links
+
+from .._maths.design import check_full_rank
+from .._maths.likelihood import CountModel
+from .coding import Coding, plain_flags
+from .validation import check_counts, finite_array
+
+
+def read_logistic(
+    formula: str, data: pd.DataFrame, weights: Any, names: patsy.EvalEnvironment
+) -> tuple[CountModel, Coding]:
+    """A logistic model and its data. `names` holds the variables of the user's code."""
+    data = plain_flags(pd.DataFrame(data))
+    if isinstance(weights, pd.Series) and not weights.index.equals(data.index):
+        raise ValueError(
+            "weights and data have different indexes. Take both from one table."
+        )
+    try:
+        y, X = patsy.dmatrices(formula, data, eval_env=names, NA_action="raise")
+    except (patsy.PatsyError, SyntaxError, TypeError) as error:
+        raise explain_formula(error, formula, data) from None
+    r, n = _counts(y, weights)
+    terms, spec = X.design_info.column_names, X.design_info
+    X = finite_array(X, "The design matrix")
+    coding = Coding(X, terms, spec, data.copy(), (), formula)
+    used = n > 0
+    X, r, n = X[used], r[used], n[used]
+    check_full_rank(X, terms)
+    copies, offset = np.ones(len(X)), np.zeros(len(X))
+    model = CountModel("binomial", links.Logit(), terms, X, r, n, copies, offset, used)
+    return model, coding
+
+
+def explain_formula(error: Exception, formula: str, data: pd.DataFrame) -> ValueError:
+    """Say why patsy failed, since its own message often points to the wrong cause."""
+    quoted = [
+        name
+        for name in data
+        if re.search(rf"""Q\(['"]{re.escape(str(name))}['"]""", formula)
+    ]
+    for name in map(str, data):
+        if name in formula and name not in quoted and not re.fullmatch(r"\w+", name):
+            return ValueError(
+                f'A formula cannot read the name {name!r}. Write Q("{name}"), or rename it.'
+            )
+    if "missing values" not in str(error):
+        return ValueError(f"Cannot use the formula on these data: {error}")
+    used = [name for name in data if name in quoted + re.findall(r"\w+", formula)]
+    if incomplete := [name for name in used if data[name].hasnans]:
+        return ValueError(
+            f"The columns {incomplete} have missing values. Drop those rows with "
+            "dropna(), or fill them in with impute."
+        )
+    return ValueError(
+        f"A term has no value in some rows, as for the log of a negative number: {error}"
+    )
+
+
+def _counts(y: patsy.DesignMatrix, weights: Any) -> tuple[np.ndarray, np.ndarray]:
+    columns = np.asarray(y)
+    for factor in y.design_info.factor_infos.values():
+        if factor.type == "categorical":
+            if factor.categories != (False, True):
+                raise ValueError(
+                    f"The response has the labels {list(factor.categories)}. Say which "
+                    "is a success by making a column of 0 and 1."
+                )
+            columns = columns[:, 1:]
+    if columns.shape[1] > 2:
+        raise ValueError("The response needs one column, or two: 'r + I(n - r) ~ x'.")
+    w = np.ones(len(columns)) if weights is None else finite_array(weights, "weights")
+    if w.shape != (len(columns),):
+        raise ValueError(
+            f"weights needs one value for each of the {len(columns)} rows."
+        )
+    trials = columns.sum(axis=1) if columns.shape[1] == 2 else 1
+    return check_counts(w * columns[:, 0], w * trials)

@@ -1,0 +1,1 @@
+"""Likelihoods, Newton's method and linear algebra, on plain arrays."""
