@@ -67,7 +67,7 @@ sync: $(READY)
 
 bench: $(READY)
 	$(BIN)/python benchmarks/bootstrap.py
-	$(BIN)/python benchmarks/profile_ci.py
+	$(BIN)/python benchmarks/library.py
 	$(BIN)/python benchmarks/grading.py
 	$(BIN)/python benchmarks/marking.py
 	$(BIN)/python benchmarks/publishing.py

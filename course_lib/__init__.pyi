@@ -20,3 +20,4 @@ from .stats.refit import Refitter as Refitter
 from .stats.separation import is_separated as is_separated
 from .stats.splines import spline as spline
 from .stats.standardisation import standardise as standardise
+from .stats.surveys import survey as survey

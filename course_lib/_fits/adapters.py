@@ -18,12 +18,16 @@ from statsmodels.miscmodels.ordinal_model import OrderedModel
 
 from .._maths.design import check_full_rank, rank
 from .._maths.likelihood import ClassModel, CountModel, Model
-from .._maths.predictions import Multinomial
+from .._maths.predictions import Multinomial, Ordered
+from .._maths.sampling import Design
 from .._maths.separation import SEPARATED, data_are_separated, rows_are_separated
 from .checks import check_converged, check_unpenalised
+from .clusters import own_clusters, read_design
 from .coding import Coding
+from .events import plain_name, read_event
 from .fitted import Fitted, OwnFit, Sample
 from .likelihoods import (
+    plain_labels,
     read_column,
     read_count_likelihood,
     read_estimates,
@@ -59,9 +63,12 @@ def _plain(fit: Any) -> Fitted:
     if type(getattr(fit, "family", None)) is families.NegativeBinomial:
         return _with_family(fit)
     model = read_count_likelihood(fit)
+    event = read_event(fit, model.family)
     _check_estimable(fit, model)
-    params = read_estimates(fit, model)
-    return Fitted.of_counts(model.family, model, Coding.of(fit), params, _cov(fit))
+    params, design = read_estimates(fit, model), read_design(fit, model)
+    return Fitted.of_counts(
+        model.family, model, Coding.of(fit), event, params, _cov(fit), design
+    )
 
 
 def _with_family(fit: Any) -> Fitted:
@@ -92,10 +99,14 @@ def _by_its_mean(fit: Any, family: type, link: links.Link) -> Fitted:
     X, r, n, offset = X[used], (source.endog * n)[used], n[used], offset[used]
     copies = np.ones(len(X))
     model = CountModel(_MEANS[family], link, terms, X, r, n, copies, offset, used)
+    event = read_event(fit, model.family)
     _check_estimable(fit, model)
     check_converged(fit)
     params, cov = np.asarray(fit.params)[:k], _cov(fit)[:k, :k]
-    return Fitted.of_counts(family.__name__, model, Coding.of(fit), params, cov)
+    design = read_design(fit, model)
+    return Fitted.of_counts(
+        family.__name__, model, Coding.of(fit), event, params, cov, design
+    )
 
 
 def _multinomial(fit: Any) -> Fitted:
@@ -103,14 +114,16 @@ def _multinomial(fit: Any) -> Fitted:
     assert isinstance(model, ClassModel)
     _check_estimable(fit, model)
     baseline, *others = model.labels
+    response = _response(fit)
     return Fitted(
         "MNLogit",
+        response,
         read_estimates(fit, model),
         _cov(fit),
         Coding.of(fit),
-        Sample.of_individuals(np.zeros(len(model.X))),
+        _individuals(fit),
         Multinomial(),
-        classes=model.labels,
+        classes={label: f"{response} = {label}" for label in model.labels},
         comparisons=[f"{label} against {baseline}" for label in others],
     )
 
@@ -124,13 +137,16 @@ def _ordered(fit: Any) -> Fitted:
     above = np.hstack([X, -thresholds[y - 1]])[y > 0]
     _check_overlap(np.vstack([below, above]))
     check_converged(fit)
+    response, labels = _response(fit), plain_labels(source.labels)
     return Fitted(
         "OrderedModel",
+        f"a higher {response}",
         np.asarray(fit.params),
         _cov(fit),
         Coding.of(fit),
-        Sample.of_individuals(read_column(source, "offset", 0)),
-        predictor=None,
+        _individuals(fit),
+        Ordered(source.distr),
+        classes={label: f"{response} = {label}" for label in labels},
         ratio="odds ratio" if source.distr is stats.logistic else None,
     )
 
@@ -141,9 +157,15 @@ def _conditional(fit: Any) -> Fitted:
     sets = zip(source._exog_grp, source._endog_grp, strict=True)
     _check_overlap(np.vstack([case - X[y == 0] for X, y in sets for case in X[y == 1]]))
     check_converged(fit)
-    sample = Sample.of_individuals(np.zeros(len(source.exog)))
-    params = np.asarray(fit.params)
-    return Fitted("ConditionalLogit", params, _cov(fit), Coding.of(fit), sample, None)
+    return Fitted(
+        "ConditionalLogit",
+        read_event(fit),
+        np.asarray(fit.params),
+        _cov(fit),
+        Coding.of(fit),
+        _individuals(fit),
+        predictor=None,
+    )
 
 
 _ADAPTERS = {
@@ -153,6 +175,18 @@ _ADAPTERS = {
     OrderedModel: _ordered,
     ConditionalLogit: _conditional,
 }
+
+
+def _response(fit: Any) -> str:
+    name = fit.model.data.ynames
+    return plain_name(name) if isinstance(name, str) else "class"
+
+
+def _individuals(fit: Any) -> Sample:
+    offset = read_column(fit.model, "offset", 0)
+    everyone = np.ones(len(offset), bool)
+    design = own_clusters(fit, everyone) or Design.independent(np.ones(len(offset)))
+    return Sample(everyone, np.ones(len(offset)), offset, design)
 
 
 def _cov(fit: Any) -> np.ndarray:

@@ -89,10 +89,11 @@ def check_rounding(variance: np.ndarray, gradient: np.ndarray, cov: np.ndarray) 
         raise ValueError(f"The fit's covariance is spoilt by rounding. {RESCALE}")
 
 
-def check_ratios(fitted: Fitted) -> None:
+def ratio_name(fitted: Fitted) -> str:
     if fitted.ratio is None:
         raise ValueError(
             "With this fit's link, exp(coefficient) is not a ratio. Report it with "
             "standardise. Or refit it with the default link, or with distr='logit' for "
             "an OrderedModel."
         )
+    return fitted.ratio

@@ -1,9 +1,38 @@
-"""Match the user's labels for clusters to the rows that a fit used."""
+"""Which of a fit's rows were sampled together."""
 
 from typing import Any
 
 import numpy as np
 import pandas as pd
+
+from .._maths.likelihood import CountModel
+from .._maths.sampling import Design
+
+
+def read_design(fit: Any, model: CountModel) -> Design:
+    """How the rows were drawn, as far as the fit's own covariance says."""
+    if clusters := own_clusters(fit, model.used):
+        return clusters
+    trials_are_independent = fit.cov_type == "nonrobust" and fit.scale == 1
+    if model.family == "binomial" and trials_are_independent:
+        return Design.independent(model.n * model.copies)
+    return Design.independent(model.copies)._replace(may_be_cells=_has_counts(model))
+
+
+def _has_counts(model: CountModel) -> bool:
+    return model.family == "Poisson" or bool((model.n > 1).any())
+
+
+def own_clusters(fit: Any, used: np.ndarray) -> Design | None:
+    """Those of a GEE, or of a fit with cov_type="cluster"."""
+    groups = (getattr(fit, "cov_kwds", None) or {}).get("groups")
+    if hasattr(fit.model, "cov_struct"):
+        groups = fit.model.groups
+    if groups is None:
+        return None
+    # Of two ways of clustering, take the one with fewer clusters.
+    ways = [pd.factorize(way)[0] for way in np.reshape(groups, (len(used), -1)).T]
+    return Design.clustered(min(ways, key=np.max)[used])
 
 
 def read_clusters(fit: Any, clusters: Any) -> tuple[np.ndarray, pd.Index]:

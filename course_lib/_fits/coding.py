@@ -10,13 +10,18 @@ import patsy
 
 from .validation import check_columns, finite_array
 
+#: What these give for a row does not depend on the other rows. patsy remembers the rest.
+_ROW_BY_ROW = {"C", "I", "Q", "Treatment", "center", "standardize", "spline"}
+_ROW_BY_ROW |= {"np.log", "np.log2", "np.log10", "np.sqrt"}
+
 
 @dataclass(frozen=True)
 class Coding:
     """How the design matrix X was made.
 
     A fit with a formula has patsy's `spec`, the `table` that it was given, and the
-    positions of the rows that were `dropped` from it for their missing values.
+    positions of the rows that were `dropped` from it for their missing values. `lost`
+    counts all the rows that the fit left out for that reason.
     """
 
     X: np.ndarray
@@ -25,27 +30,23 @@ class Coding:
     table: Any = None
     dropped: tuple[int, ...] = ()
     formula: str = ""
+    lost: int = 0
 
     @classmethod
     def of(cls, fit: Any) -> "Coding":
         model, data = fit.model, fit.model.data
         X, terms = model.exog, model.exog_names[: model.exog.shape[1]]
         if not hasattr(model, "formula"):
-            return cls(X, terms)
+            return cls(X, terms, lost=len(getattr(data, "missing_row_idx", ())))
         # statsmodels renamed this in version 0.15.
         spec = data.model_spec if hasattr(data, "model_spec") else data.design_info
         if not isinstance(spec, patsy.DesignInfo):
             raise ValueError("Refit the model with statsmodels' default engine, patsy.")
         dropped = tuple(getattr(data, "missing_row_idx", ()))
         coding = cls(X, terms, spec, data.frame, dropped, str(model.formula))
-        if hasattr(
-            model, "cov_struct"
-        ):  # a GEE drops rows, and keeps no record of them
-            used = pd.DataFrame(data.frame)[coding.responses + coding.covariates]
-            return replace(
-                coding, dropped=tuple(np.flatnonzero(used.isna().any(axis=1)))
-            )
-        return coding
+        if hasattr(model, "cov_struct"):
+            coding = replace(coding, dropped=_dropped_by_gee(coding, model))
+        return replace(coding, lost=len(coding.dropped))
 
     @property
     def covariates(self) -> list[str]:
@@ -63,7 +64,7 @@ class Coding:
         return self.columns_in(*(factor.code for t in terms for factor in t.factors))
 
     def columns_in(self, *codes: str) -> list[str]:
-        mentioned = {name for code in codes for name in _names(code)}
+        mentioned = {name for code in codes for name in variables_in(code)}
         return [name for name in self.table if name in mentioned]
 
     def fitted_rows(self) -> pd.DataFrame:
@@ -95,6 +96,37 @@ class Coding:
         return pd.DataFrame(finite_array(X, f"{what}'s design matrix"), newdata.index)
 
 
+def _dropped_by_gee(coding: Coding, model: Any) -> tuple[int, ...]:
+    """A GEE also drops a row with no group, and keeps no list of the rows."""
+    table = pd.DataFrame(coding.table)
+    if table.index.is_unique:
+        return tuple(np.flatnonzero(~table.index.isin(model.data.row_labels)))
+    needed = [*coding.responses, *coding.covariates, model._groups_name]
+    return tuple(np.flatnonzero(table.filter(needed).isna().any(axis=1)))
+
+
+def written_like(new: pd.Series, old: pd.Series) -> pd.Series:
+    """Write new values as the fitted column writes them: "1" or True can mean 1."""
+    if new.dtype == old.dtype:
+        return new
+    if pd.api.types.is_numeric_dtype(old) and not pd.api.types.is_bool_dtype(old):
+        if pd.api.types.is_numeric_dtype(new) and not pd.api.types.is_bool_dtype(new):
+            return new
+        return pd.Series(finite_array(new, f"The new column {new.name!r}"), new.index)
+    classes = old.dropna().unique().tolist()
+    known = {str(value): value for value in classes} | {
+        value: value for value in classes
+    }
+    codes, given = pd.factorize(new)
+    if unknown := [value for value in given if value not in known]:
+        raise ValueError(
+            f"The column {new.name!r} has no class {unknown[0]!r} in the fitted rows. "
+            f"Its classes are {classes!r:.200}."
+        )
+    matched = pd.Series([known[value] for value in given], dtype=old.dtype)
+    return matched.take(codes).set_axis(new.index)
+
+
 def as_table(data: Any, what: str) -> pd.DataFrame:
     """A dict of single values is one row."""
     if isinstance(data, dict):
@@ -120,27 +152,40 @@ def _apply_formula(
     bare = [code for code in factors if code.isidentifier()]
     columns = coding.covariates
     check_columns(newdata, columns + bare, what)
-    newdata = plain_flags(newdata)
+    old = plain_flags(pd.DataFrame({name: coding.table[name] for name in columns}))
+    matched = {name: written_like(newdata[name], old[name]).array for name in columns}
+    newdata = plain_flags(pd.DataFrame(matched, newdata.index))
     X = finite_array(_build(spec, newdata, "raise"), f"{what}'s design matrix")
-    if bare == factors:
+    if all(_uses_one_row(code, columns) for code in factors):
         return X
 
     # A row must be coded in one way, whatever rows come with it. So the old and the
     # new rows, coded together, must give what each gave alone.
-    old = plain_flags(pd.DataFrame({name: coding.table[name] for name in columns}))
-    both = pd.concat([old, newdata[columns]], ignore_index=True)
+    both = pd.concat([old, newdata], ignore_index=True)
     together = _build(spec, both, "drop").reindex(both.index.difference(coding.dropped))
     if not coding.same(together, np.vstack([coding.X, X])):
         raise ValueError(
             f"The formula would code {what} differently from the fit's own data. Either "
             "a term such as I(x - x.min()) depends on the other rows, or something that "
-            "it uses has changed since the fit. Use center(x) or standardize(x), or make "
-            "the term a column of the data, and fit again."
+            "it uses has changed since the fit. Use center(x) or standardize(x), or "
+            "write the number itself, as in I(x - 14), and fit again."
         )
     return X
 
 
-def _names(code: str) -> list[Any]:
+def _uses_one_row(code: str, columns: list[str]) -> bool:
+    """Whether a term is sure to code each row from that row's values alone."""
+    for node in ast.walk(ast.parse(code)):
+        if isinstance(node, ast.Call) and ast.unparse(node.func) not in _ROW_BY_ROW:
+            return False
+        if isinstance(node, ast.Subscript):
+            return False
+        if isinstance(node, ast.Attribute) and ast.unparse(node) not in _ROW_BY_ROW:
+            return False
+    return set(variables_in(code)) <= {*columns, *_ROW_BY_ROW, "np"}
+
+
+def variables_in(code: str) -> list[Any]:
     """The variables in a term of a formula, with any that are quoted as Q("a b")."""
     nodes = list(ast.walk(ast.parse(code)))
     quoted = [

@@ -11,6 +11,7 @@ from .._maths.design import RESCALE, is_badly_scaled
 from .._maths.likelihood import CountModel
 from .._maths.predictions import Linear, Predictor, inverse_link, steepness
 from .._maths.profiles import Landscape
+from .._maths.sampling import Design
 from .coding import Coding
 from .refusals import refusal
 from .validation import finite_array
@@ -30,6 +31,7 @@ class Prediction(NamedTuple):
     gradient: np.ndarray
     link: links.Link
     index: pd.Index
+    event: str
 
     def inverse(self, eta: np.ndarray) -> np.ndarray:
         return inverse_link(self.link, eta)
@@ -53,17 +55,14 @@ class Sample(NamedTuple):
     used: np.ndarray
     size: np.ndarray
     offset: np.ndarray
+    design: Design
 
     @classmethod
-    def of_counts(cls, model: CountModel) -> "Sample":
+    def of_counts(cls, model: CountModel, design: Design) -> "Sample":
         size, offset = model.n * model.copies, model.offset
         if model.family == "Poisson" and model.link_name == "log":
             size, offset = size * np.exp(offset), np.zeros(len(offset))
-        return cls(model.used, size, offset)
-
-    @classmethod
-    def of_individuals(cls, offset: np.ndarray) -> "Sample":
-        return cls(np.ones(len(offset), bool), np.ones(len(offset)), offset)
+        return cls(model.used, size, offset, design)
 
 
 @dataclass(frozen=True)
@@ -71,15 +70,17 @@ class Fitted:
     """Estimates, their covariance and degrees of freedom, and a way to predict.
 
     kind         the name of the model or its family, which a refusal gives
+    event        what its ratios are for, such as "low = 1"
     params       the coefficients, equation by equation, and then any other parameters
     quantity     what it predicts: "probability" or "rate"
     ratio        what exp(coefficient) is, such as "odds ratio", if it is anything
-    classes      the labels of a response that has several classes
+    classes      for a response with several classes, the event that each label names
     comparisons  what each equation compares, if there are several equations
     landscape    the likelihood to take limits from, where Wald's would be poor
     """
 
     kind: str
+    event: str
     params: np.ndarray
     covariance: np.ndarray
     coding: Coding
@@ -88,21 +89,29 @@ class Fitted:
     quantity: str = "probability"
     ratio: str | None = "odds ratio"
     df: float = np.inf
-    classes: list[Any] = field(default_factory=list)
+    classes: dict[Any, str] = field(default_factory=dict)
     comparisons: list[str] = field(default_factory=list)
     landscape: Landscape | None = None
 
     @classmethod
     def of_counts(
-        cls, kind: str, model: CountModel, coding: Coding, params: Any, cov: Any
+        cls,
+        kind: str,
+        model: CountModel,
+        coding: Coding,
+        event: str,
+        params: Any,
+        cov: Any,
+        design: Design,
     ) -> "Fitted":
         """For a binomial or Poisson mean, with one linear predictor."""
         return cls(
             kind,
+            event,
             params,
             cov,
             coding,
-            Sample.of_counts(model),
+            Sample.of_counts(model, design),
             Linear(model.link),
             quantity="probability" if model.family == "binomial" else "rate",
             ratio=_RATIOS.get((model.family, model.link_name)),
@@ -115,21 +124,32 @@ class Fitted:
             raise ValueError(f"The fit's covariance is spoilt by rounding. {RESCALE}")
         return finite_array(self.covariance, "The fit's covariance")
 
-    def choose(self, outcome: Any) -> np.ndarray:
-        """Mark the class that `outcome` names."""
-        if not self.classes:
-            if np.ndim(outcome) or outcome not in (None, 1):
+    def choose(self, outcome: Any) -> tuple[str, np.ndarray]:
+        """Name the event that `outcome` asks for, and mark its classes."""
+        labels = list(self.classes)
+        if not labels:
+            own = (None, 1, self.event.partition(" = ")[2])
+            if np.ndim(outcome) or outcome not in own:
                 raise ValueError(
-                    "This fit's response has only one event, so leave outcome out; got "
-                    f"{outcome!r}."
+                    f"This fit has only one event, {self.event}, so leave outcome out; "
+                    f"got {outcome!r}."
                 )
-        elif outcome is None:
-            raise ValueError(f"Say which class with outcome=, one of {self.classes}.")
-        elif np.ndim(outcome) or outcome not in self.classes:
+            return self.event, np.array([], bool)
+        if outcome is None:
+            raise ValueError(f"Say which class with outcome=, one of {labels}.")
+        wanted = list(outcome) if np.ndim(outcome) else [outcome]
+        for label in wanted:
+            if label not in labels:
+                raise ValueError(
+                    f"Unknown outcome {label!r}. The classes are {labels}."
+                )
+        chosen = np.array([label in wanted for label in labels])
+        if chosen.all() or not chosen.any():
             raise ValueError(
-                f"Unknown outcome {outcome!r}. The classes are {self.classes}."
+                f"outcome must name some of the classes {labels}, not all."
             )
-        return np.array([label == outcome for label in self.classes], bool)
+        first, *others = (label for label in labels if label in wanted)
+        return " or ".join([self.classes[first], *map(str, others)]), chosen
 
     def predict(
         self, rows: Any, outcome: Any = None, offset: Any = None, what: str = "newdata"
@@ -137,11 +157,11 @@ class Fitted:
         """For each row of a table, which messages call `what`."""
         if self.predictor is None:
             raise refusal("a fit that gives probabilities", self.kind)
-        chosen = self.choose(outcome)
+        event, chosen = self.choose(outcome)
         X = self.coding.apply(rows, what)
         offset = self.new_offset(offset, X.index)
         eta, gradient = self.predictor(self.params, X.to_numpy(), offset, chosen)
-        prediction = Prediction(eta, gradient, self.predictor.link, X.index)
+        prediction = Prediction(eta, gradient, self.predictor.link, X.index, event)
         mean, most = prediction.mean, 1 if self.quantity == "probability" else np.inf
         if mean.min() < 0 or mean.max() > most:
             raise ValueError(

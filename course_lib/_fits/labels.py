@@ -1,6 +1,5 @@
 """Say in words what each coefficient of a formula compares."""
 
-import re
 from itertools import product
 from typing import Any, NamedTuple
 
@@ -9,6 +8,7 @@ import pandas as pd
 import patsy
 
 from .coding import Coding
+from .events import plain_name
 
 #: These stand in place of a coefficient's name, in a row that has none.
 REFERENCE, CURVE = "(reference)", "(curve)"
@@ -132,6 +132,4 @@ class _Terms:
 
 
 def _name(factor: Any) -> str:
-    """C(race, Treatment(2)) is called race."""
-    wrapped = re.match(r"""C\((\w+)[,)]|(?:C\()?Q\(["'](.+?)["']\)""", factor.code)
-    return str(wrapped[1] or wrapped[2] if wrapped else factor.code)
+    return plain_name(factor.code)

@@ -29,6 +29,7 @@ from .._maths.newton import NoEstimate, climb, is_finite, newton_step
 from .checks import check_unpenalised
 from .refusals import check_gee_response, refusal
 from .validation import check_counts, finite_array
+from .weights import USE_SURVEY, check_weights_are_counts
 
 _FAMILIES = {
     families.Binomial: "binomial",
@@ -109,6 +110,14 @@ def read_column(source: Any, name: str, default: float) -> np.ndarray:
     return np.ones(len(source.exog)) * column
 
 
+def plain_labels(labels: Any) -> list[Any]:
+    """A formula turns the class 2 into 2.0. Turn it back."""
+    return [
+        int(label) if isinstance(label, float) and label.is_integer() else label
+        for label in pd.Index(labels).tolist()
+    ]
+
+
 def least_deviance(fit: Any, model: Model) -> float:
     """The model's deviance at its maximum, for a use that needs no coefficients."""
     if model.is_concave and is_badly_scaled(model.X):
@@ -133,10 +142,7 @@ def _read_classes(source: Any, X: np.ndarray) -> ClassModel:
     response = pd.DataFrame(source.data.orig_endog)
     if response.shape[1] == 1:  # labels, not one indicator column for each class
         response = pd.get_dummies(response.iloc[:, 0])
-    labels = [
-        int(label) if isinstance(label, float) and label.is_integer() else label
-        for label in response.columns.tolist()
-    ]
+    labels = plain_labels(response.columns)
     return ClassModel(list(source.exog_names), X, Y.argmax(axis=1), labels)
 
 
@@ -157,14 +163,15 @@ def _read_counts(source: Any, X: np.ndarray, family: str) -> CountModel:
     if family == "Poisson":
         r = _poisson_counts(y * n)
     else:
+        if np.ndim(source.data.endog) == 1 and np.isin(y, [0, 1]).all():
+            check_weights_are_counts(X, y, n * copies)
         if (n == 1).all() and ((y > 0) & (y < 1)).any():
             # One trial cannot end in a fraction, so these freq_weights count trials.
             n, copies = copies, n
         r, n = _binomial_counts(source, y, n)
     if (copies < 0).any() or not np.allclose(copies, copies.round(), rtol=0):
         raise ValueError(
-            "freq_weights must be whole numbers that count rows. Survey weights give "
-            "no likelihood."
+            f"freq_weights must be whole numbers that count rows. {USE_SURVEY}"
         )
     used = (n > 0) & (copies > 0)
     columns = (values[used] for values in (X, r, n, copies, offset))
@@ -184,7 +191,7 @@ def _binomial_counts(
     except ValueError as error:
         raise ValueError(
             f"{error} Write the response as 'r + I(n - r) ~ ...', or give exact "
-            "proportions with var_weights=n."
+            f"proportions with var_weights=n. {USE_SURVEY}"
         ) from None
 
 
@@ -192,7 +199,7 @@ def _poisson_counts(r: np.ndarray) -> np.ndarray:
     if (r < 0).any() or not np.allclose(r, r.round(), rtol=1e-12, atol=1e-6):
         raise ValueError(
             "A Poisson response must be whole numbers, 0 or more. To model a rate, give "
-            "the count as the response and its denominator as exposure=."
+            f"the count as the response and its denominator as exposure=. {USE_SURVEY}"
         )
     return r.round()
 

@@ -13,6 +13,10 @@ _IMPUTED = (
 _COUNTS = (
     "Report it with odds_ratios, which gives its rate ratios, or with standardise."
 )
+_CLASSES = (
+    "Report it with odds_ratios. For the probability of a class, give outcome= to "
+    "standardise or delta_band."
+)
 _BY_LIKELIHOOD = "Compare two such fits by twice the difference of their llf."
 
 #: By the name of a model's class, or of a `glm`'s family.
@@ -25,10 +29,10 @@ _ADVICE = {
     "with odds_ratios or standardise, which averages over the clusters.",
     "Poisson": _COUNTS,
     "NegativeBinomial": f"{_COUNTS} {_BY_LIKELIHOOD}",
-    "MNLogit": "Compare mnlogit fits with anova. Report one with odds_ratios, or with "
-    "delta_band for the probability of a class.",
-    "OrderedModel": "Report an ordinal fit with odds_ratios, and take probabilities from "
-    f"its predict(). {_BY_LIKELIHOOD}",
+    "SurveyFit": "A survey fit has no likelihood. Report it with odds_ratios, delta_band "
+    "or standardise. A term is significant if its interval excludes no effect.",
+    "MNLogit": f"Compare mnlogit fits with anova. {_CLASSES}",
+    "OrderedModel": f"{_CLASSES} {_BY_LIKELIHOOD}",
     "ConditionalLogit": "A conditional fit has no intercept, so it gives no "
     f"probabilities. Report it with odds_ratios. {_BY_LIKELIHOOD}",
     "GLMGam": "A GAM has a penalised likelihood. For a curve that this library can "

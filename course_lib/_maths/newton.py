@@ -42,8 +42,13 @@ def newton_step(
     return axes @ (score @ axes / (curvatures + damping))
 
 
-def climb(surface: Surface, start: np.ndarray, axes: np.ndarray | None = None) -> Point:
-    """Go uphill from `start` until there is no more height to gain.
+def climb(
+    surface: Surface,
+    start: np.ndarray,
+    axes: np.ndarray | None = None,
+    close: float = 1e-10,
+) -> Point:
+    """Go uphill from `start`, until a last step would take under `close` off the deviance.
 
     Only moves along the orthonormal columns of `axes` are made, if it is given. Under
     separation the climb ends just below the ceiling: see `is_peak`.
@@ -55,7 +60,7 @@ def climb(surface: Surface, start: np.ndarray, axes: np.ndarray | None = None) -
             break
         score, information = here.score @ axes, axes.T @ here.information @ axes
         step = newton_step(score, information)
-        if score @ step < 1e-10:
+        if score @ step < close:
             return here._replace(at=here.at + axes @ step)
         if damping:
             step = newton_step(score, information, damping)

@@ -48,6 +48,23 @@ class Linear:
 
 
 @dataclass(frozen=True)
+class Recentred:
+    """A logistic model whose level is estimated apart from its slopes.
+
+    The last parameter is the log-odds at the covariates `centre`.
+    """
+
+    centre: np.ndarray
+    link: links.Link = field(default_factory=links.Logit)
+
+    def __call__(
+        self, params: np.ndarray, X: np.ndarray, offset: Any, chosen: np.ndarray
+    ) -> tuple[np.ndarray, np.ndarray]:
+        gradient = np.column_stack([X - self.centre, np.ones(len(X))])
+        return gradient @ params + offset, gradient
+
+
+@dataclass(frozen=True)
 class OverClusters:
     """The mean over clusters, whose intercepts are normal. Their SD is the last parameter.
 
@@ -92,3 +109,40 @@ class Multinomial:
         log_odds = special.logsumexp(ours, axis=1) - special.logsumexp(others, axis=1)
         by_class = special.softmax(ours, axis=1) - special.softmax(others, axis=1)
         return log_odds, (by_class[:, 1:, None] * X[:, None, :]).reshape(len(X), -1)
+
+
+@dataclass(frozen=True)
+class Ordered:
+    """P(class k or lower) = F(threshold k - x @ beta), where F is `distribution.cdf`.
+
+    The parameters are beta, the first threshold, and the logs of the gaps to the others.
+    """
+
+    distribution: Any
+    link: links.Link = field(default_factory=links.Logit)
+
+    def __call__(
+        self, params: np.ndarray, X: np.ndarray, offset: Any, chosen: np.ndarray
+    ) -> tuple[np.ndarray, np.ndarray]:
+        beta, first, log_gaps = np.split(params, [X.shape[1], X.shape[1] + 1])
+        gaps = np.exp(log_gaps)
+        thresholds = np.cumsum([*first, *gaps])
+        z = thresholds - (X @ beta + offset)[:, None]
+
+        # A class lies between two thresholds. Measure it from the nearer tail, so that
+        # a very small probability is not lost in a difference of two numbers near 1.
+        below = np.pad(
+            self.distribution.cdf(z), [(0, 0), (1, 1)], constant_values=(0, 1)
+        )
+        above = np.pad(
+            self.distribution.sf(z), [(0, 0), (1, 1)], constant_values=(1, 0)
+        )
+        classes = np.where(below[:, :-1] < 0.5, np.diff(below), -np.diff(above))
+        p = np.maximum(classes @ chosen, TINY)
+        q = np.maximum(classes @ ~chosen, TINY)
+
+        # Raising a threshold moves probability from the class above it to the one below.
+        by_threshold = -np.diff(chosen.astype(float)) * self.distribution.pdf(z)
+        from_here_up = by_threshold[:, ::-1].cumsum(axis=1)[:, ::-1]
+        slopes = np.hstack([-from_here_up[:, :1] * X, from_here_up * [1, *gaps]])
+        return np.log(p / q), slopes / (p * q)[:, None]

@@ -50,6 +50,21 @@ def profile_limit(landscape: Landscape, j: int, z: float) -> float:
         here = higher[0]
 
 
+def signed_root(landscape: Landscape, j: int, b: float) -> float:
+    """The z for which b is a limit of coefficient j. It undoes `profile_limit`."""
+    _, T, surface, peaks, restarts = landscape
+    across = linalg.null_space(T[j][None, :])
+    heights = []
+    for start in restarts:
+        held = start + T[j] * (b - T[j] @ start) / (T[j] @ T[j])
+        with suppress(NoEstimate):  # a start too far out to use
+            heights.append(climb(surface, held, across).height)
+    if not heights:
+        raise NoEstimate("no convergence")
+    fall = max(peaks[0].height - max(heights), 0)
+    return float(np.sign(b - T[j] @ peaks[0].at) * np.sqrt(2 * fall))
+
+
 def _follow_ridge(
     surface: Surface,
     here: Point,

@@ -12,7 +12,7 @@ import numpy as np
 from scipy.optimize import linprog
 from statsmodels.genmod.families import links
 
-from .design import whitener
+from .design import rank, whitener
 from .likelihood import CountModel, Model
 from .newton import NoEstimate, climb, is_peak
 
@@ -60,6 +60,10 @@ def classes_are_separated(X: np.ndarray, classes: np.ndarray, n_classes: int) ->
 
 def rows_are_separated(A: np.ndarray) -> bool:
     """For signed rows in any units. A must have full rank."""
+    # If a few of the rows already block every direction, then all the rows do.
+    few = A[:: len(A) // 1000 + 1]
+    if len(few) < len(A) and rank(few) == A.shape[1] and not rows_are_separated(few):
+        return False
     A = _unit_rows(A @ whitener(A))
     return can_rise(A, A.sum(axis=0))
 

@@ -7,7 +7,8 @@ import pandas as pd
 
 from .._fits.adapters import read_fit
 from .._fits.checks import check_band, check_rounding
-from .._fits.tables import band_table, critical_value
+from .._fits.origins import with_origin
+from .._fits.tables import band_table, corner, critical_value
 from .._fits.validation import check_level
 
 
@@ -21,22 +22,24 @@ def delta_band(
     offset: Any = None,
     df: float | None = None,
 ) -> pd.DataFrame:
-    """A pointwise band for a binomial fit's probability of success, or for a class's.
+    """A pointwise band for the probability of the event, at each row of `newdata`.
 
-    `outcome` is the label of a class of an `mnlogit` fit. A fit with an offset needs
-    `offset` for the new rows too. The fit's own covariance is used, robust or not,
-    and the fit can be a GEE or a result of `firth`.
+    For an ordered or multinomial fit, `outcome` is the label of a class, or a list of
+    labels. A fit with an offset needs `offset` for the new rows too. The fit's own
+    covariance is used, robust or not. For a `random_intercept` fit, the probability is
+    the mean over the clusters' distribution.
 
     With scale="link" the interval is built on the scale of the fit's link and mapped
-    back. For logistic and `mnlogit` fits that is log(p / (1 - p)), which "logit" also
+    back. For logistic fits and for classes that is log(p / (1 - p)), which "logit" also
     names. With scale="probability" it is p plus or minus z se, clipped to [0, 1].
     Either way `se` is the probability's. With `df`, z comes from the t distribution.
 
     >>> fit = smf.logit("low ~ lwt", load("birthwt")).fit(disp=False)
     >>> delta_band(fit, {"lwt": [100, 150]}).round(3)
-    probability  estimate     se  lower  upper
-    0               0.400  0.053  0.302  0.506
-    1               0.248  0.042  0.175  0.338
+    probability of low = 1  estimate     se  lower  upper
+    row
+    0                          0.400  0.053  0.302  0.506
+    1                          0.248  0.042  0.175  0.338
     """
     check_level(level)
     fitted = read_fit(fit, df)
@@ -56,4 +59,5 @@ def delta_band(
     else:
         limits = [new.inverse(eta - z * eta_se), new.inverse(eta + z * eta_se)]
     lower, upper = np.clip(np.sort(limits, axis=0), 0, 1)
-    return band_table("probability", p, se, lower, upper, new.index)
+    table = band_table(corner("probability", new.event), p, se, lower, upper, new.index)
+    return with_origin(table, fitted)

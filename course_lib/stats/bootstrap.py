@@ -14,7 +14,8 @@ from .._fits.adapters import read_fit
 from .._fits.checks import check_concave, has_dependent_rows
 from .._fits.clusters import read_clusters
 from .._fits.likelihoods import read_likelihood
-from .._fits.tables import band_table
+from .._fits.origins import with_origin
+from .._fits.tables import band_table, corner
 from .._fits.validation import check_level
 from .._maths.design import rank, whitener
 from .._maths.likelihood import CountModel
@@ -78,9 +79,10 @@ def bootstrap_band(
 
     >>> fit = smf.logit("low ~ lwt", load("birthwt")).fit(disp=False)
     >>> bootstrap_band(fit, {"lwt": [100, 150]}, draws=200, rng=1).table.round(2)
-    probability  estimate    se  lower  upper
-    0                0.40  0.05   0.30   0.51
-    1                0.25  0.05   0.16   0.34
+    probability of low = 1  estimate    se  lower  upper
+    row
+    0                           0.40  0.05   0.30   0.51
+    1                           0.25  0.05   0.16   0.34
     """
     check_level(level)
     if not isinstance(draws, Integral) or draws < 2:
@@ -95,7 +97,7 @@ def bootstrap_band(
         by_trial = clusters is None
         resample = _binomial_resampler(model, fitted.params, unit, by_trial, X, shift)
     else:
-        resample = _class_resampler(Refitter(fit), unit, X, fitted.choose(outcome))
+        resample = _class_resampler(Refitter(fit), unit, X, fitted.choose(outcome)[1])
 
     rng = np.random.default_rng(rng)
     curves, kept = np.empty((draws, len(X))), np.zeros(draws, dtype=bool)
@@ -117,8 +119,9 @@ def bootstrap_band(
     curves = curves[kept]
     lower, upper = np.quantile(curves, [(1 - level) / 2, (1 + level) / 2], axis=0)
     se = curves.std(axis=0, ddof=1)
-    table = band_table("probability", new.mean, se, lower, upper, new.index)
-    band = BootstrapBand(table, curves, kept, dict(reasons))
+    title = corner("probability", new.event)
+    table = band_table(title, new.mean, se, lower, upper, new.index)
+    band = BootstrapBand(with_origin(table, fitted), curves, kept, dict(reasons))
     if band.failed and not quiet:
         print(band)
     return band

@@ -17,6 +17,7 @@ from scipy import linalg, optimize, sparse, special
 from .._fits.checks import check_concave
 from .._fits.clusters import read_clusters
 from .._fits.coding import Coding
+from .._fits.events import read_event
 from .._fits.fitted import Fitted, OwnFit
 from .._fits.likelihoods import read_count_likelihood, read_estimates
 from .._fits.tables import critical_value
@@ -26,6 +27,7 @@ from .._maths.likelihood import CountModel
 from .._maths.newton import NoEstimate, Point, climb
 from .._maths.predictions import OverClusters
 from .._maths.quadrature import QUADRATURE_POINTS, MarginalLikelihood, membership
+from .._maths.sampling import Design
 from .._maths.separation import counts_are_separated
 
 
@@ -87,6 +89,7 @@ def random_intercept(
     if points is not None and not (isinstance(points, Integral) and 1 <= points <= 200):
         raise ValueError(f"points must be a whole number from 1 to 200; got {points}.")
     model = read_count_likelihood(fit)
+    event = read_event(fit, model.family)
     codes, labels = read_clusters(fit, clusters)
     present, cluster = np.unique(codes[model.used], return_inverse=True)
     _check_estimable(model, cluster)
@@ -109,7 +112,15 @@ def random_intercept(
     joint = back @ joint @ back.T
     cov = joint[:-1, :-1]
     theta = np.append(T @ beta, sd)
-    fitted = Fitted.of_counts("RandomInterceptFit", model, Coding.of(fit), theta, joint)
+    fitted = Fitted.of_counts(
+        "RandomInterceptFit",
+        model,
+        Coding.of(fit),
+        event,
+        theta,
+        joint,
+        Design.clustered(cluster),
+    )
     return RandomInterceptFit(
         params=pd.Series(T @ beta, model.terms),
         bse=pd.Series(np.sqrt(np.diag(cov)), model.terms),

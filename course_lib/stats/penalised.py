@@ -7,14 +7,17 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from patsy import EvalEnvironment
+from scipy import linalg
 from scipy.special import expit
 
 from .._fits.fitted import Fitted, OwnFit
 from .._fits.formulas import read_logistic
-from .._maths.design import whitener
+from .._maths.design import rank, whitener
 from .._maths.likelihood import CountModel
 from .._maths.newton import NoEstimate, Point, climb
+from .._maths.predictions import Recentred
 from .._maths.profiles import Landscape
+from .._maths.sampling import Design
 
 
 @dataclass(frozen=True)
@@ -81,6 +84,10 @@ class FirthFit(OwnFit):
 def firth(formula: str, data: pd.DataFrame, *, weights: Any = None) -> FirthFit:
     """Maximise log L + log det(information) / 2, as R's brglm2 does.
 
+    The penalty pulls predictions towards one half, which would inflate a rare event's
+    probability. So `predict`, `standardise` and `delta_band` refit the intercept without
+    the penalty. This is called FLIC. `params` holds Firth's own intercept.
+
     The response is 0/1, True/False, two columns (`r + I(n - r) ~ x`), or proportions
     with the numbers of trials as `weights`.
 
@@ -90,7 +97,8 @@ def firth(formula: str, data: pd.DataFrame, *, weights: Any = None) -> FirthFit:
     >>> profile_ci(fit).loc["NV"].round(2).tolist()
     [0.61, 7.85]
     """
-    model, coding = read_logistic(formula, data, weights, EvalEnvironment.capture(1))
+    names = EvalEnvironment.capture(1)
+    model, coding, event = read_logistic(formula, data, weights, names)
     T = whitener(model.X)
     likelihood = PenalisedLikelihood(replace(model, X=model.X @ T))
     peaks = likelihood.peaks()
@@ -103,10 +111,32 @@ def firth(formula: str, data: pd.DataFrame, *, weights: Any = None) -> FirthFit:
     # With several peaks, a profile may have several ridges to search.
     restarts = [np.zeros(len(T)), *(peak.at for peak in peaks)]
     landscape = Landscape(model.terms, T, likelihood.point, peaks, restarts)
-    fitted = Fitted.of_counts("FirthFit", model, coding, beta, cov)
+    design = Design.independent(model.n)
+    fitted = Fitted.of_counts("FirthFit", model, coding, event, beta, cov, design)
     return FirthFit(
         params=pd.Series(beta, model.terms),
         bse=pd.Series(np.sqrt(np.diag(cov)), model.terms),
         cov=pd.DataFrame(cov, model.terms, model.terms),
-        fitted=replace(fitted, landscape=landscape),
+        fitted=_with_refitted_intercept(replace(fitted, landscape=landscape), model),
+    )
+
+
+def _with_refitted_intercept(fitted: Fitted, model: CountModel) -> Fitted:
+    """Keep Firth's slopes, and move every log-odds so that the events add up (FLIC)."""
+    ones = np.ones((len(model.X), 1))
+    has_intercept = rank(np.hstack([model.X, ones])) == len(model.terms)
+    if not has_intercept or model.r.sum() in (0, model.n.sum()):
+        return fitted
+    eta = model.X @ fitted.params
+    shift = climb(replace(model, X=ones, offset=eta).point, np.zeros(1)).at.item()
+
+    # At the weighted mean of the covariates, the log-odds do not depend on the slopes.
+    # Their variance there is one over the total weight.
+    w = model.variances(expit(eta + shift))
+    centre = w @ model.X / w.sum()
+    return replace(
+        fitted,
+        params=np.append(fitted.params, centre @ fitted.params + shift),
+        covariance=linalg.block_diag(fitted.covariance, 1 / w.sum()),
+        predictor=Recentred(centre),
     )

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from .._fits.landscapes import read_landscape
-from .._fits.tables import critical_value
+from .._fits.tables import corner, critical_value
 from .._fits.validation import check_level
 from .._maths.design import RESCALE
 from .._maths.newton import NoEstimate
@@ -26,12 +26,13 @@ def profile_ci(fit: Any, level: float = 0.95) -> pd.DataFrame:
 
     >>> fit = smf.logit("low ~ smoke", load("birthwt")).fit(disp=False)
     >>> profile_ci(fit).round(3)
-               lower  upper
-    Intercept -1.524 -0.679
-    smoke      0.079  1.335
+    coefficient for low = 1  lower  upper
+    term
+    Intercept               -1.524 -0.679
+    smoke                    0.079  1.335
     """
     check_level(level)
-    landscape, unbounded = read_landscape(fit)
+    landscape, unbounded, event = read_landscape(fit)
     z = critical_value(level)
     limits = np.where(unbounded, [-np.inf, np.inf], np.nan)
     for j, end in np.argwhere(~unbounded):
@@ -41,4 +42,5 @@ def profile_ci(fit: Any, level: float = 0.95) -> pd.DataFrame:
             raise ValueError(
                 f"The profile of {landscape.terms[j]!r} did not converge. {RESCALE}"
             ) from None
-    return pd.DataFrame(limits, index=landscape.terms, columns=["lower", "upper"])
+    table = pd.DataFrame(limits, index=landscape.terms, columns=["lower", "upper"])
+    return table.rename_axis(index="term", columns=corner("coefficient", event))

@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import statsmodels.formula
 
 #: For each number of knots, the share of the data that lies below the first one.
 OUTER_SHARE = {3: 0.1, 4: 0.05, 5: 0.05, 6: 0.05, 7: 0.025}
@@ -23,6 +24,14 @@ def spline(x: Any, knots: Any = 4) -> pd.DataFrame:
     """
     if np.ndim(knots) == 0:
         # In a formula, patsy calls _Remembered instead, but only under a bare name.
+        options = getattr(statsmodels.formula, "options", None)
+        if getattr(options, "formula_engine", "patsy") != "patsy":
+            raise ValueError(
+                "spline needs patsy to read the formula, and statsmodels is set to use "
+                "formulaic. Run this, and fit again:\n\n"
+                "from statsmodels.formula import options\n"
+                "options.formula_engine = 'patsy'"
+            )
         raise ValueError(
             "Use `from course_lib import spline`, and write spline(x) in a formula with "
             "nothing before it, so that the fit remembers its knots. Anywhere else, give "

@@ -269,7 +269,8 @@ def test_firth_needs_few_steps_for_rare_events_and_a_tiny_level(seed, monkeypatc
     )
     fit = cl.firth("y ~ x + g", data)
     assert len(steps) < 150
-    X, p = smf.ols("y ~ x + g", data).exog, fit.predict().to_numpy()
+    X = smf.ols("y ~ x + g", data).exog
+    p = special.expit(X @ fit.params)
     leverage = (np.linalg.qr(X * np.sqrt(p * (1 - p))[:, None])[0] ** 2).sum(axis=1)
     assert_allclose((data.y - p + leverage * (0.5 - p)) @ X, 0, atol=1e-7)
 

@@ -46,7 +46,8 @@ def gee(formula, data, groups="site", **options):
 
 def assert_same(one, other):
     for name in ("table", "difference", "ratio"):
-        pd.testing.assert_frame_equal(getattr(one, name), getattr(other, name))
+        tables = getattr(one, name), getattr(other, name)
+        pd.testing.assert_frame_equal(*(t.rename_axis(columns=None) for t in tables))
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -165,7 +166,7 @@ def test_the_table_says_what_its_ratios_compare():
         return odds_ratios(smf.glm("y ~ flag", simulate(0), family=family).fit())
 
     names = [ratios(link).columns.name for link in ["Logit", "CLogLog"]]
-    assert names == ["odds ratio", "hazard ratio"]
+    assert names == ["odds ratio for y = 1", "hazard ratio for y = 1"]
     with pytest.raises(ValueError, match="is not a ratio"):
         ratios("Probit")
 
@@ -330,18 +331,19 @@ def test_mixed_fits_are_compared_only_with_their_like():
 USES = {
     "anova": lambda fit: cl.anova(fit, fit),
     "bootstrap_band": lambda fit: cl.bootstrap_band(fit, {"period": 1}, draws=2),
-    "delta_band": lambda fit: cl.delta_band(fit, {"period": 1}),
+    "delta_band": lambda fit: cl.delta_band(fit, {"period": 1}, outcome=1),
     "goodness_of_fit": cl.goodness_of_fit,
     "is_separated": cl.is_separated,
     "odds_ratios": odds_ratios,
     "profile_ci": cl.profile_ci,
     "random_intercept": lambda fit: cl.random_intercept(fit, "herd"),
-    "standardise": lambda fit: standardise(fit, "period", [1, 2]),
+    "standardise": lambda fit: standardise(fit, "period", [1, 2], outcome=1),
 }
 FITS = {
     "firth": lambda: cl.firth("y ~ period", ANIMALS),
     "gee": lambda: gee("y ~ period", ANIMALS, "herd"),
     "mixed": lambda: cl.random_intercept(glm("r + I(n - r) ~ period", HERDS), "herd"),
+    "survey": lambda: cl.survey("y ~ period", ANIMALS, clusters="herd"),
     "poisson": lambda: smf.poisson("r ~ period", HERDS).fit(disp=0),
     "negbin": lambda: smf.negativebinomial("r ~ period", HERDS).fit(disp=0),
     "ordinal": lambda: OrderedModel.from_formula(

@@ -17,8 +17,11 @@ for (model in models) {
   expect(paste0(test, ".pearson"), pearson)
   expect(paste0(test, ".df"), df.residual(fit))
   expect(paste0(test, ".dispersion"), pearson / df.residual(fit))
-  if (model[[1]] != "birthwt") {
+  if (model[[1]] %in% c("budworm", "menarche")) {  # the others' counts are too sparse
     expect(paste0(test, ".p_value"), pchisq(deviance(fit), df.residual(fit), lower.tail = FALSE))
+  }
+  if (identical(model[[2]], "r + I(n - r) ~ sex * np.log(dose)")) {
+    expect(paste0(test, ".pearson_p_value"), pchisq(pearson, df.residual(fit), lower.tail = FALSE))
   }
   expect(sprintf("profile_ci(%s)", python), profile_limits(fit, 0.95))
 }

@@ -50,13 +50,14 @@ rest <- converged_glm(HG ~ PI + EH, subset(endometrial, NV == 0))
 # confint() interpolates, so it is good to about 3 digits.
 expect(paste0(python, ".drop('NV')"), suppressMessages(confint(rest)), rtol = 1e-3)
 
-# Firth's predictions, and the profile of the penalised likelihood by a general optimiser.
+# Firth's predictions with a refitted intercept, and the profile of the penalised
+# likelihood by a general optimiser.
 for (model in models[c(1, 2, 5)]) {
   data <- tables[[model[[1]]]]
   fit <- glm(model[[3]], binomial, data, method = "brglmFit", type = "AS_mean", epsilon = 1e-10)
   python <- sprintf('firth("%s", load("%s"))', model[[2]], model[[1]])
   expect(sprintf('%s.predict(load("%s")[3:9])', python, model[[1]]),
-         predict(fit, data[4:9, ], type = "response"))
+         fitted(glm(fit$y ~ offset(predict(fit)), binomial, weights = fit$prior.weights, epsilon = 1e-14))[4:9])
 
   X <- model.matrix(fit)
   n <- fit$prior.weights
