@@ -67,7 +67,8 @@ designs <- lapply(0:1, \(a) model.matrix(terms(outcome), transform(smokers, quit
 risks <- function(beta) sapply(designs, \(X) mean(plogis(X %*% beta)))
 expect("standardised.table['estimate']", risks(coef(outcome)))
 slope <- numDeriv::grad(\(beta) diff(risks(beta)), coef(outcome))
-se <- sqrt(drop(slope %*% vcov(outcome) %*% slope))
+each <- plogis(designs[[2]] %*% coef(outcome)) - plogis(designs[[1]] %*% coef(outcome))
+se <- sqrt(drop(slope %*% vcov(outcome) %*% slope + var(each) / length(each)))
 expect("points.loc['standardised'] / 100", with_limits(diff(risks(coef(outcome))), se), rtol = 1e-4)
 
 # Exercise 2. The trap's covariate is NumPy's random noise, so R does not repeat it.

@@ -49,16 +49,20 @@ fits <- lapply(formulas, converged_glm, colon)
 standardised <- function(fit, arm) {
   X <- model.matrix(formula(fit), transform(colon, rx = factor(arm, levels(rx))))
   eta <- drop(X %*% coef(fit))
-  list(risk = mean(plogis(eta)), gradient = colMeans(X * dlogis(eta)))
+  list(each = plogis(eta), risk = mean(plogis(eta)), gradient = colMeans(X * dlogis(eta)))
 }
 change <- function(fit, arm) {
   to <- standardised(fit, arm)
   from <- standardised(fit, "Obs")
   g <- to$gradient - from$gradient
-  to$risk - from$risk + c(0, -1, 1) * qnorm(0.975) * sqrt(drop(g %*% vcov(fit) %*% g))
+  variance <- drop(g %*% vcov(fit) %*% g) + var(to$each - from$each) / nrow(colon)
+  to$risk - from$risk + c(0, -1, 1) * qnorm(0.975) * sqrt(variance)
 }
 expect("checks", t(sapply(fits, function(fit) c(AIC(fit), change(fit, "Lev+5FU")))), rtol = 1e-4)
 expect("report.table['estimate']", sapply(levels(colon$rx), function(arm) standardised(fits[[2]], arm)$risk))
+expect("report.table['se']", sapply(levels(colon$rx), function(arm) {
+  with(standardised(fits[[2]], arm), sqrt(gradient %*% vcov(fits[[2]]) %*% gradient + var(each) / nrow(colon)))
+}), rtol = 1e-4)
 alone <- change(fits[[2]], "Lev")
 expect("alone[['estimate', 'lower', 'upper']]", alone, rtol = 1e-4)
 expect("interaction_p", anova(fits[[2]], fits[[3]], test = "LRT")[2, 5])
