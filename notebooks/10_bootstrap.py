@@ -291,7 +291,8 @@ speakers.round(3)
 
 # %% say="The probability of \"heed\". To learn more, we need more speakers, not more frames." show="code; output; digits 2" slide="Eight speakers tell us little about speakers in general"
 refits = [fit_to(train[train["speaker"] != s]) for s in train["speaker"].unique()]
-left_out, C = special.logit([refit.predict(spots)[0] for refit in refits]), len(refits)
+left_out = special.logit([refit.predict(spots)[0] for refit in refits])
+C = len(refits)
 se = np.sqrt((C - 1) * np.var(left_out, axis=0))
 centre = special.logit(fit.predict(spots)[0])
 lower, upper = special.expit(stats.t.interval(0.95, C - 1, centre, se))

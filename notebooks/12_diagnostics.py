@@ -235,7 +235,7 @@ errors.round(4)
 # %% [markdown] say=["A **cluster** is a set of trials that were sampled together: here, a herd.", "Leave out each cluster in turn, and add up the squares of the estimate's moves.", "This variance is the **bias-reduced sandwich**.", "Use $t$. Its df is the number of clusters, minus the coefficients whose covariates are constant within clusters."] slide="Let the herds show how much the estimate varies"
 # ## Standard errors from the herds
 #
-# We need a method with no rule for the variance. The study sampled herds, so call each herd a **cluster**: a set of trials that were sampled together. Cook's distance asked how far the estimates move without one row. Now ask how far they move without one whole cluster. If they move a lot, other herds would have given another answer. The sum of the squared moves estimates the variance. It is called the **bias-reduced sandwich**, from the shape of its formula in [lesson 21](21_clusters.ipynb).
+# We need a method with no rule for the variance. The study sampled herds, so call each herd a **cluster**: a set of trials that were sampled together. Cook's distance asked how far the estimates move without one row. Now ask how far they move without one whole cluster. If they move a lot, other herds would have given another answer. The sum of the squared moves estimates the variance. (As for Cook's distance, a formula approximates each move, so we need no refits.) It is called the **bias-reduced sandwich**, from the shape of its formula in [lesson 21](21_clusters.ipynb).
 #
 # This variance comes from only 15<!--= cbpp["herd"].nunique() --> herds, so we use a $t$ distribution. *Its degrees of freedom (df) are the number of clusters, minus the number of coefficients whose covariates are constant within clusters.* The intercept is always one of those. Period changes within a herd, so we have $15 - 1 = 14$.
 #
@@ -248,10 +248,10 @@ by_herd = model.fit(cov_type="bias_reduced")
 ratios = odds_ratios(by_herd, df=14)
 ratios.round(2)
 
-# %% [markdown] say=["It allows for unequal groups, and for rows that share a cluster.", "Each group that you compare needs six clusters or more. No cluster should hold most of its trials.", "If not, report each cluster's own share, and draw conclusions only about those clusters."] slide="Use this whenever counts vary too much"
+# %% [markdown] say=["It allows for unequal groups, and for rows that share a cluster.", "Each level that you compare needs six clusters or more. No single cluster should hold most of its trials.", "If not, report each cluster's own share, and draw conclusions only about those clusters."] slide="Use this whenever counts vary too much"
 # The estimates are those of the binomial fit. The odds of a new case in the second quarter are 0.31<!--= ratios["estimate"].iloc[1] --> times those in the first. The 95% interval is (0.11, 0.88)<!--= ratios[["lower", "upper"]].iloc[1] -->, where the binomial model gave (0.18, 0.55)<!--= np.exp(by_period.conf_int().iloc[1]) --> and the quasi-binomial gave (0.13, 0.74)<!--= np.exp(quasi.conf_int().iloc[1]) -->. The risk falls, but we know little about how far. Take intervals from `odds_ratios` with `df=`, because `summary` and `conf_int` use the normal distribution.
 #
-# Use this method whenever counts vary too much, or rows share a cluster. It learns from the differences between clusters, so count them first. Each group that you compare needs at least six clusters, and no cluster should hold most of a group's trials. With two treated herds, for example, the data cannot show how much treated herds vary. Then report each herd's own share, and draw conclusions only about those herds.
+# Use this method whenever counts vary too much, or rows share a cluster. It learns from the differences between clusters, so count them first. Each treatment or level that you compare needs at least six clusters, and no single cluster should hold most of its trials. With two treated herds, for example, the data cannot show how much treated herds vary. Then report each herd's own share, and draw conclusions only about those herds.
 
 # %% [markdown] say=["statsmodels offers to estimate $\\phi$ for you.", "With a two-column response, it leaves out the $n_i$.", "Compute $\\hat\\phi$ yourself, and pass that number as `scale`."] tags=["trap"]
 # ### Trap: `scale="X2"` ignores the group sizes

@@ -319,7 +319,7 @@ for name, fit in [("Poisson", claims), ("alpha = 1", fixed)]:
 # print(overall.round(2))
 # ```
 #
-# It is 0.61<!--= overall["estimate"] --> (from 0.44 to 0.83<!--= overall[["lower", "upper"]] -->). It compares mean days for this mix of children, but it does not describe any one form.
+# It is 0.61<!--= overall["estimate"] --> (from 0.44 to 0.84<!--= overall[["lower", "upper"]] -->). It compares mean days for this mix of children, but it does not describe any one form.
 #
 # </details>
 

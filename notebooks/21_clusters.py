@@ -164,7 +164,7 @@ print("Same sandwich:", np.allclose(independent.cov_params(), sandwich))
 #
 # Read this from the right. Make Pearson residuals, give less weight to those that repeat each other, and set the sum to zero. The standard errors come from a sandwich. The default guess is *independence*, which gives the ordinary score. Another common guess is **exchangeable**: one correlation for every pair of rows in a cluster.
 #
-# A wrong guess causes no bias in large samples, on one condition. $\mathbf{R}_c^{-1}$ combines each row's residual with the covariates of the cluster's *other* rows, so these must be unrelated. This is the *Pepe–Anderson condition*. It holds for covariates that are constant within a cluster, and for planned times. It can fail for others: yesterday's air pollution may affect today's cough, or today's pain may change tomorrow's dose. With such covariates, use independence.
+# A wrong guess causes no bias in large samples, on one condition. $\mathbf{R}_c^{-1}$ combines each row's residual with the covariates of the cluster's *other* rows, so these must be unrelated. This is the *Pepe–Anderson condition*. It holds for covariates that are constant within a cluster, and for planned times. It can fail for others: yesterday's air pollution may affect today's cough, or today's pain may change tomorrow's dose. With such covariates, use independence. Use it too if another guess does not converge.
 
 # %% say="The estimated working correlation is 0.42<!--= rho -->. The interaction is still uncertain." slide="An exchangeable GEE gives a similar answer"
 def exchangeable(formula):

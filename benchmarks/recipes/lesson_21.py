@@ -4,7 +4,7 @@ The plain sandwich against the bias-reduced one with t: 4,000 trials of schools 
 beta-distributed risks and no effect of treatment. Half of the schools are treated. They
 have 5 to 40 pupils, or log-normal numbers with a median of 15.
 
-The library, with `df=`: 1,000 trials of schools of 5 to 40 pupils, drawn afresh
+The library, with `df=`: trials of schools of 5 to 40 pupils, drawn afresh
 with a covariate z that is partly the school's own. The log-odds are -1 + 0.5 x + z for
 the population, and a normal copula makes a school's pupils alike. `standardise` is
 judged against the population's risk and difference.
@@ -48,14 +48,17 @@ def people() -> pd.DataFrame:
 
 
 def trial(count: int, working: type) -> dict[str, bool]:
-    fit = gee("y ~ x + z", pupils(count), working()).fit(cov_type="bias_reduced")
+    rows = pupils(count)
+    fit = gee("y ~ x + z", rows, working()).fit(cov_type="bias_reduced")
+    if not fit.converged:  # the lesson then says to use independence
+        fit = gee("y ~ x + z", rows).fit(cov_type="bias_reduced")
     risks = standardise(fit, "x", [0, 1], df=count - 2)
-    rows = {
+    found = {
         "odds ratio": (odds_ratios(fit, df=count - 2).loc["x"].iloc[-1], np.exp(0.5)),
         "risk": (risks.table.loc[1], RISKS[1]),
         "difference": (risks.difference.loc[1], RISKS[1] - RISKS[0]),
     }
-    return {k: row["lower"] < truth < row["upper"] for k, (row, truth) in rows.items()}
+    return {k: row["lower"] < truth < row["upper"] for k, (row, truth) in found.items()}
 
 
 for count, skewed in [(14, False), (14, True), (50, True)]:
@@ -71,12 +74,12 @@ for count, skewed in [(14, False), (14, True), (50, True)]:
     reduced = coverage(fits.beta[:, 1], fits.reduced[:, 1, 1], count - 2)
     print(f"{count} schools, skewed {skewed}: plain {plain}, bias-reduced {reduced}")
 
-for count, working in [
-    (12, sm.cov_struct.Independence),
-    (14, sm.cov_struct.Exchangeable),
-    (60, sm.cov_struct.Independence),
+for count, working, runs in [
+    (12, sm.cov_struct.Independence, 1000),
+    (14, sm.cov_struct.Exchangeable, 1000),
+    (60, sm.cov_struct.Independence, 400),
 ]:
-    shares = pd.DataFrame([trial(count, working) for _ in range(1000)]).mean()
+    shares = pd.DataFrame([trial(count, working) for _ in range(runs)]).mean()
     print(f"{count} schools, {working.__name__}: {shares.to_dict()}", flush=True)
 
 slopes = []

@@ -10,6 +10,7 @@ square of z, or x itself if b is 0. The lesson's test for that is from a GEE, wi
 bias-reduced sandwich. The last lines give the number of studies of each design.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -142,6 +143,12 @@ def gee_risk(design: Design) -> dict[str, bool]:
     return {"the GEE's risk covers": risk_covers(design, fit)}
 
 
+def report(study: Callable, designs: list[Design], runs: int) -> None:
+    for design in designs:
+        shares = pd.DataFrame([study(design) for _ in range(runs)]).mean()
+        print(design, shares.to_dict(), sep="\n  ", flush=True)
+
+
 ONE_SLOPE = Design(80, 6, b=0.7)
 SLOPES, NO_MEAN_SLOPE = (Design(30, 20, b=b, slope_sd=0.7) for b in (0.7, 0))
 FEW = Design(12, 20, b=0, sd=1, between=True)
@@ -155,13 +162,10 @@ for ours, their in zip(
 ):
     assert np.allclose(ours, their, atol=0.005)
 
-for study, designs, runs in [
-    (tests, [ONE_SLOPE, NO_MEAN_SLOPE, SLOPES, FEW], 1000),
-    (halved_test, [Design(80, 6, b=0.7, sd=0)], 1000),
-    (random_slope, [SLOPES], 400),
-    (gee_risk, [SLOPES, FEW], 1000),
-    (mixed_risk, [ONE_SLOPE, FEW], 500),
-]:
-    for design in designs:
-        shares = pd.DataFrame([study(design) for _ in range(runs)]).mean()
-        print(design, shares.to_dict(), sep="\n  ", flush=True)
+report(tests, [ONE_SLOPE, NO_MEAN_SLOPE, SLOPES, FEW], 1000)
+report(halved_test, [Design(80, 6, b=0.7, sd=0)], 1000)
+report(random_slope, [SLOPES], 400)
+
+rng = np.random.default_rng(220)  # so that the library's slow part can be run alone
+report(gee_risk, [SLOPES, FEW], 1000)
+report(mixed_risk, [FEW, ONE_SLOPE], 500)
