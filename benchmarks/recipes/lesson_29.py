@@ -2,12 +2,17 @@
 
 The risks are higher, rarer or further apart than the lesson's. The covariate is
 continuous and acts through a curve that the model lacks. The clusters are few, and
-their risks are normal on the logit scale.
+their risks are normal on the logit scale. Last, do the intervals of `standardise` cover
+the population's risks, in the lesson's trial with its stronger covariate?
 """
 
 import numpy as np
+import pandas as pd
 import statsmodels.api as sm
+import statsmodels.formula.api as smf
 from scipy import special, stats
+
+from course_lib import standardise
 
 rng = np.random.default_rng(29)
 RUNS = 40_000
@@ -85,3 +90,16 @@ for runs in (100, 1000):
     chosen = powers[passed.argmax(axis=1)]
     print(f"size chosen from {runs} runs each: mean power {chosen.mean():.3f}", end="")
     print(f", below 0.75 in {np.mean(chosen < 0.75):.2f}")
+
+rng = np.random.default_rng(290)
+stronger, covered = np.array([[0.14, 0.78], [0.06, 0.62]]), []
+truth = np.array([0.3, 0.2, -0.1])
+for _ in range(1000):
+    treated, covariate = np.repeat([0, 1], 294), rng.binomial(1, 0.25, 588)
+    y = rng.binomial(1, stronger[treated, covariate])
+    trial = pd.DataFrame({"y": y, "treated": treated, "covariate": covariate})
+    fit = smf.glm("y ~ treated + covariate", trial, family=sm.families.Binomial()).fit()
+    report = standardise(fit, "treated", [0, 1])
+    limits = pd.concat([report.table, report.difference])
+    covered.append((limits["lower"] < truth) & (truth < limits["upper"]))
+print("the two risks and their difference are covered in", np.mean(covered, axis=0))
