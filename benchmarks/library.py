@@ -69,7 +69,7 @@ def calls(data: pd.DataFrame, gappy: pd.DataFrame) -> dict[str, Callable[[], Any
     weighted, ratios = cl.survey(formula, data, **design), cl.odds_ratios(fit)
     return {
         "anova": lambda: cl.anova(smaller, fit),
-        "bootstrap_band": lambda: cl.bootstrap_band(fit, new, draws=100, rng=1),
+        "bootstrap_band": lambda: cl.bootstrap_band(fit, new, draws=100, quiet=True),
         "delta_band": lambda: cl.delta_band(fit, new),
         "delta_method": lambda: cl.delta_method(np.exp, fit.params, fit.cov_params()),
         "empirical_logit": lambda: cl.empirical_logit(data["y"], 1),

@@ -2,6 +2,7 @@
 
 import ast
 from dataclasses import dataclass, replace
+from functools import cache, cached_property
 from typing import Any
 
 import numpy as np
@@ -48,7 +49,7 @@ class Coding:
             coding = replace(coding, dropped=_dropped_by_gee(coding, model))
         return replace(coding, lost=len(coding.dropped))
 
-    @property
+    @cached_property
     def covariates(self) -> list[str]:
         """The columns of the table that the right side of the formula uses."""
         if self.spec is None:
@@ -58,10 +59,22 @@ class Coding:
             )
         return self.columns_in(*(factor.code for factor in self.spec.factor_infos))
 
-    @property
+    @cached_property
     def responses(self) -> list[str]:
         terms = patsy.ModelDesc.from_formula(self.formula).lhs_termlist
         return self.columns_in(*(factor.code for t in terms for factor in t.factors))
+
+    @cached_property
+    def fitted_columns(self) -> dict[str, pd.Series]:
+        return {
+            name: _plain_flag(pd.Series(self.table[name])) for name in self.covariates
+        }
+
+    @cached_property
+    def is_row_by_row(self) -> bool:
+        """Whether the formula is sure to code each row from that row's values alone."""
+        codes = [factor.code for factor in self.spec.factor_infos] if self.spec else []
+        return all(_uses_one_row(code, self.covariates) for code in codes)
 
     def columns_in(self, *codes: str) -> list[str]:
         mentioned = {name for code in codes for name in variables_in(code)}
@@ -139,8 +152,16 @@ def as_table(data: Any, what: str) -> pd.DataFrame:
 
 def plain_flags(table: pd.DataFrame) -> pd.DataFrame:
     """Replace pandas' nullable True and False, which patsy cannot read."""
-    flags = table.select_dtypes("boolean").columns
-    return table.astype({c: object if table[c].hasnans else bool for c in flags})
+    table = table.copy(deep=False)
+    for name in table.select_dtypes("boolean"):
+        table[name] = _plain_flag(table[name])
+    return table
+
+
+def _plain_flag(column: pd.Series) -> pd.Series:
+    if not isinstance(column.dtype, pd.BooleanDtype):
+        return column
+    return column.astype(object if column.hasnans else bool)
 
 
 def _apply_formula(
@@ -148,21 +169,22 @@ def _apply_formula(
 ) -> np.ndarray:
     # Ask for the columns first. Left alone, patsy would quietly fill a gap with any
     # Python variable of the same name.
-    factors = [factor.code for factor in spec.factor_infos]
-    bare = [code for code in factors if code.isidentifier()]
-    columns = coding.covariates
-    check_columns(newdata, columns + bare, what)
-    old = plain_flags(pd.DataFrame({name: coding.table[name] for name in columns}))
-    matched = {name: written_like(newdata[name], old[name]).array for name in columns}
-    newdata = plain_flags(pd.DataFrame(matched, newdata.index))
-    X = finite_array(_build(spec, newdata, "raise"), f"{what}'s design matrix")
-    if all(_uses_one_row(code, columns) for code in factors):
+    bare = [factor.code for factor in spec.factor_infos if factor.code.isidentifier()]
+    check_columns(newdata, dict.fromkeys(coding.covariates + bare), what)
+    if not spec.factor_infos:
+        return np.ones((len(newdata), 1))
+    old = coding.fitted_columns
+    new = {name: written_like(_plain_flag(newdata[name]), old[name]) for name in old}
+    X = _build(spec, _as_categories(spec, new), "raise", "matrix")
+    X = finite_array(X, f"{what}'s design matrix")
+    if coding.is_row_by_row:
         return X
 
     # A row must be coded in one way, whatever rows come with it. So the old and the
     # new rows, coded together, must give what each gave alone.
-    both = pd.concat([old, newdata], ignore_index=True)
-    together = _build(spec, both, "drop").reindex(both.index.difference(coding.dropped))
+    both = pd.concat([pd.DataFrame(old), pd.DataFrame(new)], ignore_index=True)
+    together = _build(spec, both, "drop", "dataframe")
+    together = together.reindex(both.index.difference(coding.dropped))
     if not coding.same(together, np.vstack([coding.X, X])):
         raise ValueError(
             f"The formula would code {what} differently from the fit's own data. Either "
@@ -171,6 +193,19 @@ def _apply_formula(
             "write the number itself, as in I(x - 14), and fit again."
         )
     return X
+
+
+def _as_categories(spec: patsy.DesignInfo, columns: dict[str, pd.Series]) -> dict:
+    """patsy reads classes one row at a time, unless they come as a Categorical."""
+    quick: dict[str, Any] = dict(columns)
+    for factor, info in spec.factor_infos.items():
+        name = factor.code.removeprefix("C(").removesuffix(")")
+        uses = sum(name in variables_in(other.code) for other in spec.factor_infos)
+        if info.type == "categorical" and name in columns and uses == 1:
+            codes = pd.Index(info.categories).get_indexer(columns[name])
+            if codes.min() >= 0:  # otherwise patsy says which class is new
+                quick[name] = pd.Categorical.from_codes(codes, list(info.categories))
+    return quick
 
 
 def _uses_one_row(code: str, columns: list[str]) -> bool:
@@ -185,6 +220,7 @@ def _uses_one_row(code: str, columns: list[str]) -> bool:
     return set(variables_in(code)) <= {*columns, *_ROW_BY_ROW, "np"}
 
 
+@cache
 def variables_in(code: str) -> list[Any]:
     """The variables in a term of a formula, with any that are quoted as Q("a b")."""
     nodes = list(ast.walk(ast.parse(code)))
@@ -198,9 +234,9 @@ def variables_in(code: str) -> list[Any]:
     return [node.id for node in nodes if isinstance(node, ast.Name)] + quoted
 
 
-def _build(spec: patsy.DesignInfo, table: pd.DataFrame, missing: str) -> pd.DataFrame:
+def _build(spec: patsy.DesignInfo, table: Any, missing: str, form: str) -> Any:
     try:
         with np.errstate(all="ignore"):  # the caller reports log(0) and its like
-            return patsy.build_design_matrices([spec], table, missing, "dataframe")[0]
+            return patsy.build_design_matrices([spec], table, missing, form)[0]
     except patsy.PatsyError as error:
         raise ValueError(f"A new value does not suit the formula: {error}") from None

@@ -19,7 +19,7 @@ def check_columns(data: pd.DataFrame, needed: Iterable[Any], what: str) -> None:
             raise ValueError(
                 f"{what} has no column {name!r}. Its columns are {list(data.columns)}."
             )
-        if missing := data[name].isna().sum():
+        if missing := np.count_nonzero(data[name].array.isna()):
             raise ValueError(
                 f"Column {name!r} of {what} has {missing} missing value(s). "
                 "Fill them in, or drop those rows with dropna()."
