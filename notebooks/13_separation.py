@@ -216,7 +216,7 @@ test = anova(without_nv, fit)
 test.round(4)
 
 # %% [markdown]
-# `NV` drops the deviance by 9.36<!--= test["deviance"].iloc[1] -->, with $p = 0.002$<!--= test["p_value"].iloc[1] -->. With so few patients this p-value is rough, and tends to be too small. Still, the conclusion is the opposite of Wald's. ([Lesson 16](16_tables.ipynb) will give an exact test for a single table.) Profile intervals still work too.
+# `NV` drops the deviance by 9.36<!--= test["deviance"].iloc[1] -->, with $p = 0.002$<!--= test["p_value"].iloc[1] -->. That is the opposite of Wald's conclusion. But with so few patients this p-value tends to be too small, so take it as a first look. The test to report comes from Firth's method, below. Profile intervals need no estimate either.
 
 # %% say="NV multiplies the odds of a high grade by *at least* 3.6<!--= np.exp(limits.loc['NV', 'lower']) -->." slide="The profile interval for NV has one finite end"
 limits = profile_ci(fit)
@@ -284,8 +284,10 @@ pd.DataFrame(
 # %% [markdown]
 # The coefficient of `NV` is 2.92927<!--= estimate[1] -->, an odds ratio of 19<!--= np.exp(estimate[1]) -->. The other coefficients have moved a little towards zero:<!--= abs(estimate) < abs(fit.params) --> that of `EH` from −2.90 to −2.60<!--= fit.params["EH"], estimate[3] -->. In small samples maximum likelihood tends to give coefficients that are too large, even without separation. The penalty removes most of this *small-sample bias*.
 
-# %% [markdown] say=["That matters when one outcome is rare.", "Five groups of 200 have 0, 0, 1, 1 and 2 successes, so 4 in total.", "Firth's fit expects 6.5<!--= 200 * expit(np.eye(5) @ firth_irls(np.eye(5), np.array([0, 0, 1, 1, 2]), 200)[0]).sum() -->."] slide="A drawback: predictions are pulled towards one half"
-# The method has a drawback. Half of the added trials are successes, so the predictions are pulled towards one half. That matters when one outcome is rare, however many rows there are. Suppose that five groups of 200 have 0, 0, 1, 1 and 2 successes. With a probability for each group, Firth's fit expects 6.5<!--= 200 * expit(np.eye(5) @ firth_irls(np.eye(5), np.array([0, 0, 1, 1, 2]), 200)[0]).sum() --> successes, but there were 4. So check the average prediction before you forecast a rare event.
+# %% [markdown] say=["Five groups of 200 have 0, 0, 1, 1 and 2 successes, so 4 in total.", "Firth's coefficients expect 6.5<!--= 200 * expit(np.eye(5) @ firth_irls(np.eye(5), np.array([0, 0, 1, 1, 2]), 200)[0]).sum() -->.", "Keep the slopes, and refit the intercept without the penalty. The library does this for every probability."] slide="To predict, refit the intercept"
+# Half of the added trials are successes, so these coefficients pull the probabilities towards one half. That matters when one outcome is rare, however many rows there are. Suppose that five groups of 200 have 0, 0, 1, 1 and 2 successes. With a probability for each group, Firth's coefficients expect 6.5<!--= 200 * expit(np.eye(5) @ firth_irls(np.eye(5), np.array([0, 0, 1, 1, 2]), 200)[0]).sum() --> successes, but there were 4.
+#
+# So to predict, keep Firth's slopes and refit the intercept without the penalty. The expected number of successes then equals the observed number. This is called FLIC. The course's `predict`, `delta_band` and `standardise` all do it for a Firth fit.<!--= np.isclose(penalised.predict().sum(), y.sum()) -->
 
 # %% [markdown]
 # ### An interval for Firth's estimate
@@ -327,7 +329,7 @@ ax.legend(loc="upper center")
 plt.show()
 
 # %% [markdown]
-# Given a Firth fit, `profile_ci` finds the same limits as we did.<!--= np.allclose(profile_ci(penalised).loc["NV"], firth_limits, atol=1e-3) --> The interval, 0.61 to 7.85<!--= firth_limits -->, excludes zero. It puts the odds ratio between 1.8<!--= np.exp(firth_limits[0]) --> and about 2,600<!--= round(np.exp(firth_limits[1]), -2) -->. The upper limit comes only from the penalty, since the ordinary profile is flat there. [Lesson 28](28_bayes.ipynb) shows that this penalty is a prior, and tries others.
+# Given a Firth fit, `profile_ci` finds the same limits as we did.<!--= np.allclose(profile_ci(penalised).loc["NV"], firth_limits, atol=1e-3) --> The interval, 0.61 to 7.85<!--= firth_limits -->, excludes zero. That is the *penalised* likelihood-ratio test, at the 5% level, and it holds with few cases. The interval puts the odds ratio between 1.8<!--= np.exp(firth_limits[0]) --> and about 2,600<!--= round(np.exp(firth_limits[1]), -2) -->. The upper limit comes only from the penalty, since the ordinary profile is flat there. [Lesson 28](28_bayes.ipynb) shows that this penalty is a prior, and tries others.
 #
 # ## Reporting the result
 #
@@ -390,7 +392,7 @@ risks.round(3)
 #
 # </details>
 
-# %% [markdown] answer=["The drop in deviance grows: 64, 95, 117, 142<!--= drops -->.", "The squared Wald statistic rises, then falls: 53, 66, 62, 30<!--= wald -->.", "With very few failures, use the likelihood ratio."] say="Controls have 25 successes in 100. Give the treated 80, then 90, 95 and 99. What happens to the evidence?" tags=["exercise"]
+# %% [markdown] answer=["The drop in deviance grows: 64, 95, 117, 142<!--= drops -->.", "The squared Wald statistic rises, then falls: 53, 66, 62, 30<!--= wald -->.", "With very few failures, use Firth's profile interval."] say="Controls have 25 successes in 100. Give the treated 80, then 90, 95 and 99. What happens to the evidence?" tags=["exercise"]
 # **3. Nearly separated.** A control group has 25 successes in 100 trials. Give a treated group of 100 first 80 successes, then 90, 95 and 99. Follow the Wald statistic and the drop in deviance. None of these tables is separated. When would you stop trusting Wald?
 #
 # <details><summary>Answer</summary>
@@ -407,7 +409,7 @@ risks.round(3)
 #     print(f"{successes} successes: Wald {wald[-1]:.0f}, drop {drops[-1]:.0f}")
 # ```
 #
-# The drop grows steadily: 64, 95, 117 and 142<!--= drops -->. Wald's $z^2$ goes 53, 66, 62 and 30<!--= wald -->, so stronger evidence looks weaker. This is the *Hauck-Donner effect*, and separation is its extreme case. Whenever a group has very few successes or failures, use the likelihood ratio.
+# The drop grows steadily: 64, 95, 117 and 142<!--= drops -->. Wald's $z^2$ goes 53, 66, 62 and 30<!--= wald -->, so stronger evidence looks weaker. This is the *Hauck-Donner effect*, and separation is its extreme case. Whenever a group has very few successes or failures, use a likelihood ratio, and report Firth's profile interval.
 #
 # </details>
 
@@ -446,12 +448,12 @@ risks.round(3)
 # summary(update(fit, . ~ . + I(PI^2), method = brglm2::brglmFit))
 # ```
 
-# %% [markdown] say=["A fit can converge with no estimate. Look for huge standard errors.", "Wald fails there. Likelihood ratios and profiles still give a rough guide.", "Firth's penalty gives a finite estimate.", "Drop a perfect predictor only if it is a consequence of the response."] tags=["takeaways"]
+# %% [markdown] say=["A fit can converge with no estimate. Look for huge standard errors.", "Wald fails there. Test with Firth's profile interval.", "Firth's penalty gives a finite estimate. To predict, refit its intercept.", "Drop a perfect predictor only if it is a consequence of the response."] tags=["takeaways"]
 # ## Take-aways
 #
 # - If some direction helps one row and harms none, the likelihood has no peak. A program may still report convergence, so look for huge standard errors and check with `is_separated`.
-# - The Wald test of an infinite coefficient is useless. Likelihood-ratio tests and profile intervals still give a rough guide, and one limit or both will be infinite.
-# - Firth's penalty gives finite estimates by adding a fraction of a success and of a failure to each row, which pulls predictions towards one half. Drop a perfect predictor only if it is a consequence of the response.
+# - The Wald test of an infinite coefficient is useless. The ordinary profile shows which limits the data set, and one or both will be infinite. To test the term, use Firth's profile interval.
+# - Firth's penalty gives finite estimates by adding a fraction of a success and of a failure to each row. To predict, refit its intercept. Drop a perfect predictor only if it is a consequence of the response.
 #
 # **New terms.** *Complete separation:* a linear predictor divides the outcomes perfectly. *Quasi-complete separation:* it does so except for ties on the cut. *Linear programming:* maximising a linear function under linear constraints. *Penalised likelihood:* $\log L$ plus a term that discourages extreme coefficients. *Firth's method:* the penalty $\tfrac{1}{2}\log\det\mathcal{I}$.
 

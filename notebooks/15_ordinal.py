@@ -30,7 +30,7 @@ from scipy import optimize, stats
 from scipy.special import expit, logit
 from statsmodels.miscmodels.ordinal_model import OrderedModel
 
-from course_lib import load, odds_ratios
+from course_lib import delta_band, load, odds_ratios
 from course_lib.figures import BLUE, GREY, ORANGE, SKY, use_style
 from course_lib.widgets import explore
 
@@ -286,7 +286,14 @@ predicted = reported.predict(tower).set_axis(LEVELS, axis=1)
 predicted.rename_axis(index="Infl", columns="Sat").round(3)
 
 # %% [markdown]
-# Their chance of high satisfaction is 42% with low influence, and 64%<!--= predicted["High"].iloc[[0, 2]] --> with high. This is a survey, so influence may not be the cause: satisfied people may simply feel more influential. [Lesson 17](17_confounding.ipynb) will ask what adjusting for covariates can show.
+# `predict` gives no intervals. `delta_band` does, for the class that you name, or for a list of classes.
+
+# %% say="`outcome` names the class. The intervals are made on the logit scale." show="code; output; digits 2" slide="Give each probability its interval"
+high = delta_band(reported, tower.rename_axis("Infl"), outcome="High")
+high.round(3)
+
+# %% [markdown]
+# Their chance of high satisfaction is 42% (35% to 50%<!--= high.loc["Low", ["estimate", "lower", "upper"]] -->) with low influence, and 64% (53% to 73%<!--= high.loc["High", ["estimate", "lower", "upper"]] -->) with high. This is a survey, so influence may not be the cause: satisfied people may simply feel more influential. [Lesson 17](17_confounding.ipynb) will ask what adjusting for covariates can show.
 #
 # ## Against the multinomial model (optional)
 #

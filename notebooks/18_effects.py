@@ -146,7 +146,7 @@ ame.round(4)
 
 
 # %% [markdown] say="$\\bar p(a)$ is the **standardised risk** at distance $a$. The method is also called the **g-formula**." slide="Give everyone the same distance, and average"
-# An average effect depends on the people that we average over. In a district with much more arsenic it would be smaller, even with the same coefficients. So say who they were. Our intervals treat these households' covariates as fixed.
+# An average effect depends on the people that we average over. In a district with much more arsenic it would be smaller, even with the same coefficients. So say who they were. This interval is for these households, with their covariates fixed.
 #
 # ## Standardised risks
 #
@@ -178,22 +178,26 @@ by_hand.round(4)
 # %% [markdown]
 # The two risks come from the same coefficients, so their errors are correlated. That is why we apply the delta method to the difference itself.
 #
+# Usually we want the risk in the population, and our households are only a sample from it. Another sample would have another mix of arsenic and education. So we add the variance of a mean: the variance of the $N$ predictions, divided by $N$. That matters most when the covariates are strong, and more for a risk than for a difference.
+#
 # From here on we use `standardise`, which does all this for any formula. Its `.table` holds the risks. Its `.difference` and `.ratio` compare each later value with the first.
 
-# %% say="The same numbers: the risks at 100 m and 20 m, their difference and their ratio." show="code; output; digits 3" slide="The library does it in one line"
+# %% say="The risks at 100 m and 20 m, their difference and their ratio. The errors also allow for the sampling of the households." show="code; output; digits 3" slide="The library does it in one line"
 risks = standardise(fit, "dist", [1, 0.2])
 risks
 
 
 # %% [markdown]
 # In this model, a near well makes switching 1.36<!--= risks.ratio["estimate"] --> times as likely, although it multiplies each household's odds by 2.05<!--= np.exp(-0.8 * fit.params["dist"]) -->.
+#
+# For a subgroup, give a condition, as in `weights=wells["arsenic"] > 2`. If you have a table of the whole population, give it as `data=`. Its rows are then taken as fixed.
 
 # %% [markdown] say=["It changes one column of the design matrix at a time: arsenic, but not its square.", "It reports 0.201<!--= naive_slope -->, but the average slope is 0.139<!--= true_slope -->.", "Add a tiny step to the column in the **data**, and predict again."] tags=["trap"]
 # ### Trap: `get_margeff` does not know that columns are related
 #
 # Suppose that the model includes the square of arsenic. `get_margeff` changes one column of the design matrix at a time. So it raises arsenic while it holds the square fixed, which is impossible. It gives no warning, and it makes the same mistake with a product term.
 #
-# The safe method works for any formula. Add a tiny step to the covariate in the *data*, predict again, and divide the mean change by the step. This is called a finite difference.
+# The safe method works for any formula. Write the square or the product in the formula, and not as a column of its own, which would stay behind in the same way. Then add a tiny step to the covariate in the *data*, predict again, and divide the mean change by the step. This is called a finite difference.
 
 # %% say="The square changes too, because the formula computes it again." show="code; rows 1-3; output" slide="Change the data, and every term follows"
 def mean_slope(model, column, step=1e-6):
@@ -229,7 +233,7 @@ checks.round(3)
 # %% [markdown]
 # A lower AIC is better. The straight lines fit far worse than the curves, so we shall report `flexible`. The evidence for a curve in distance is weak (likelihood-ratio test, $p = 0.10$<!--= anova(flexible, bent)["p_value"].iloc[1] -->).
 #
-# Yet that curve changes the average slope from 22<!--= -100 * checks["slope"].iloc[1] --> to 14<!--= -100 * checks["slope"].iloc[2] --> points per 100 m. Many households live very near a safe well, where the shape of the curve is uncertain. The gain from a near well stays between 17<!--= 100 * checks["gain"].min() --> and 19<!--= 100 * checks["gain"].max() --> points in all three models. So we report the gain. With other data, a wrong shape can bias a difference too, and no interval allows for that. Always check.
+# Yet that curve changes the average slope from 22<!--= -100 * checks["slope"].iloc[1] --> to 14<!--= -100 * checks["slope"].iloc[2] --> points per 100 m. Many households live very near a safe well, where the shape of the curve is uncertain. The gain from a near well stays between 17<!--= 100 * checks["gain"].min() --> and 19<!--= 100 * checks["gain"].max() --> points in all three models. So we report the gain. With other data, a wrong shape can bias a difference too, and no interval allows for that. So give each important numerical covariate a spline, unless you have too few events.
 #
 # ## An interaction on two scales
 #

@@ -204,7 +204,7 @@ ax.legend()
 plt.show()
 
 # %% [markdown] say=["The pooled estimate is the mean of the $M$ estimates.", "$V_{\\text{within}}$ is the mean of their squared standard errors.", "$V_{\\text{between}}$ is the sample variance of the estimates."] slide="Rubin's rules add the variance between the fits"
-# A few drawn ages are negative.<!--= np.min(ages) < 0 --> We leave them, because they serve only to estimate the model, and changing them could cause bias. If a model needs the log of a covariate, impute the log.
+# A few drawn ages are negative.<!--= np.min(ages) < 0 --> That does no harm to a straight line in age, but it would to a log or a curve. The course's `impute`, below, draws only possible values.
 #
 # ### Rubin's rules
 #
@@ -238,20 +238,20 @@ pooled.round(4)
 #
 # ## From a table to a report
 #
-# On your own data, use `impute`. It draws numbers as we did. For a text column, or a column with two values, it uses a logistic or multinomial regression. If several columns are incomplete, it imputes each in turn from the others, for ten rounds. This is **multiple imputation by chained equations (MICE)**.
+# On your own data, use `impute`. It also draws the model first, and then the values. But it needs no normal distribution. Each missing value is borrowed from a recorded row, and a regression on the other columns says which values are likely. If several columns are incomplete, it imputes each in turn from the others, for several rounds. This is **multiple imputation by chained equations (MICE)**.
 #
-# Give it the outcome, the covariates and anything else that predicts the missing values or their loss. Leave out names and identifiers. The imputation model must also contain your model's interactions, so we use `by` to impute each group separately.
+# Give it the outcome, the covariates and anything else that predicts the missing values or their loss. Leave out names and identifiers. The imputation model must also contain the curves and interactions of your analysis, because a relationship that it lacks is weakened in the draws. So give it your `formula` too. `pool` refuses a model that has a term which the imputation lacked.
 #
 # For the report we want probabilities. In each class, `standardise` predicts for every passenger as a man and then as a woman, and takes the means. We do that in every table, and pool *last*. For odds ratios, the whole step is `pool([odds_ratios(fit) for fit in fits])`.
 
 # %% say="Calculate the result in every completed table, and pool last." show="code" slide="Impute, standardise, and then pool"
-def compare_sexes(table, formula=FORMULA):
-    fit = smf.logit(formula, table).fit(disp=False)
+def compare_sexes(table):
+    fit = smf.logit(FORMULA, table).fit(disp=False)
     classes = table.groupby("pclass")
     return {c: standardise(fit, "sex", ["male", "female"], rows) for c, rows in classes}
 
 
-tables = impute(titanic, M=20, by=["sex", "pclass"], rng=23)
+tables = impute(titanic, M=20, formula=FORMULA, rng=23)
 results = [compare_sexes(table) for table in tables]
 risks = pd.concat({c: pool([r[c].table for r in results]) for c in results[0]})
 gaps = pd.concat({c: pool([r[c].difference for r in results]) for c in results[0]})
@@ -273,7 +273,7 @@ gaps[["estimate", "lower", "upper", "complete cases"]].round(3)
 #
 # A report should also say how many values were missing and for whom, what the imputation model was, and how many tables were made.
 #
-# Be careful with other software. In some of our simulations, 95% intervals from statsmodels' `MICEData` and scikit-learn's `IterativeImputer` contained the truth too rarely. `impute` has limits too: its regressions have no curves, and it ignores clusters.
+# Be careful with other software. In some of our simulations, 95% intervals from statsmodels' `MICEData` and scikit-learn's `IterativeImputer` contained the truth too rarely. `impute` has limits too: it cannot go beyond the recorded values, and it treats the rows as independent.
 #
 # ## Does it work? (optional)
 #
@@ -320,12 +320,12 @@ summary.round(2)
 # %% [markdown]
 # The table gives the mean estimates, and how often the 95% intervals contain the truth. A coverage near 95% has a simulation error of about 1.3<!--= 100 * np.sqrt(0.95 * 0.05 / 300) --> points.
 #
-# - **Complete cases** give 0.52<!--= summary["mean z"]["complete cases"] --> for $z$. They are about right for $x$, because the extra term involves only $z$.
+# - **Complete cases** give 0.51<!--= summary["mean z"]["complete cases"] --> for $z$. They are about right for $x$, because the extra term involves only $z$.
 # - **The mean** biases both coefficients.
 # - **One imputation** is about right on average, but it treats its draws as real data. Its coverage for $x$ is only 83%<!--= summary["covers x"]["one imputation"] -->.
 # - **Five imputations** are nearly unbiased, with coverages of 95%<!--= summary["covers x"]["five imputations"] --> and 96%<!--= summary["covers z"]["five imputations"] -->.
 #
-# These data are MAR, and a linear regression describes $x$ well. Imputation can fail when either is untrue.
+# These data are MAR. Imputation can fail when they are not, and exercise 2 shows what to do then.
 #
 # ## Try it
 
@@ -344,22 +344,21 @@ summary.round(2)
 # <details><summary>Answer</summary>
 #
 # ```python
-# def mean_gaps(years=0, formula=FORMULA):
+# def mean_gaps(years):
 #     moved = [t.assign(age=t["age"] + years * no_age) for t in tables[:5]]
-#     found = [compare_sexes(t, formula).values() for t in moved]
+#     found = [compare_sexes(t).values() for t in moved]
 #     return np.mean([[r.difference.iloc[0, 0] for r in f] for f in found], axis=0)
 #
 #
 # shifted = np.array([mean_gaps(years) for years in (0, -10, 10)])
-# curved = mean_gaps(formula=FORMULA + " + sex:pclass:I(age**2)")
-# print(shifted.round(2), curved.round(2))
+# print(shifted.round(2))
 # ```
 #
-# None moves by more than 1<!--= np.ceil(100 * abs(shifted - shifted[0]).max()) --> point. This is a **sensitivity analysis**: you cannot test MAR, but you can show how much depends on it. A shift that differed between survivors and others could matter more. The code also tries curves in age. They fit better, mainly for second-class males, but move no difference by more than 1<!--= np.ceil(100 * abs(curved - shifted[0]).max()) --> point.
+# None moves by more than 1<!--= np.ceil(100 * abs(shifted - shifted[0]).max()) --> point. This is a **sensitivity analysis**: you cannot test MAR, but you can show how much depends on it. A shift that differed between survivors and others could matter more.
 #
 # </details>
 
-# %% [markdown] answer="It shrinks from \u22120.032<!--= slopes.mean() --> to \u22120.026<!--= weakened -->. The drawn ages are unrelated to survival." tags=["exercise"]
+# %% [markdown] answer="It shrinks from \u22120.032<!--= slopes.mean() --> to \u22120.024<!--= weakened -->. The drawn ages are unrelated to survival." tags=["exercise"]
 # **3. Leave out the outcome.** Impute the third-class men's ages without `y`. Predict what happens to the slope in age, and then check.
 #
 # <details><summary>Answer</summary>
@@ -371,7 +370,7 @@ summary.round(2)
 # print(round(weakened, 3))
 # ```
 #
-# It shrinks from −0.032<!--= slopes.mean() --> to −0.026<!--= weakened -->, because 29%<!--= men["age"].isna().mean() --> of the ages are unrelated to survival. Any relationship that the imputation model omits is weakened in this way, including an interaction.
+# It shrinks from −0.032<!--= slopes.mean() --> to −0.024<!--= weakened -->, because 29%<!--= men["age"].isna().mean() --> of the ages are unrelated to survival. Any relationship that the imputation model omits is weakened in this way, including an interaction.
 #
 # </details>
 
@@ -392,7 +391,7 @@ summary.round(2)
 #
 # - Count the missing values, see whose they are, and ask why they are missing.
 # - Complete cases give the right slopes unless the loss depends on both the outcome and the covariates. But they waste data.
-# - Impute several times, from a model that includes the outcome. Calculate your result in each table, and pool last.
+# - Impute several times, from a model that includes the outcome and the terms of your analysis. Calculate your result in each table, and pool last.
 # - Imputation assumes MAR, which the data cannot confirm. Show how much depends on it.
 #
 # **New terms.** *Complete cases:* the rows with no missing value. *MCAR, MAR, MNAR:* being missing depends on nothing, on recorded values only, or on the missing value too. *Multiple imputation:* completing the table several times by random draws. *Imputation model:* the regression that gives the draws. *Posterior draw:* a random choice of plausible parameters. *Rubin's rules:* average the estimates, and add the variances within and between the tables. *Fraction of missing information:* the share of the variance that is due to missing values. *MICE:* imputing each incomplete column in turn.

@@ -194,7 +194,7 @@ plt.show()
 # %% [markdown]
 # The risk rises once payments take more than a third of income. The two curves have the same shape because we assumed so; exercise 1 drops that assumption.
 #
-# For the planned answer we standardise over the Black applicants, because the question is about them. We predict for their applications with `black` set to 0 and then to 1, and take the means.
+# For the planned answer we standardise over the Black applicants, because the question is about them. We predict for their applications with `black` set to 0 and then to 1, and take the means. Giving them as `data` makes the interval one for these applicants. For a wider population that they were sampled from, choose them with `weights=`, as in [lesson 18](18_effects.ipynb).
 
 # %% say="Mean risks for the Black applicants' finances, if white (0) and if Black (1)." show="digits 3" slide="Finances account for about half of the gap"
 answer = standardise(fit, "black", [0, 1], data=black)

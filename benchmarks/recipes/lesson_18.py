@@ -2,8 +2,9 @@
 
 Each of 400 studies has 400 people, about 15% events, a normal confounder z and a
 skewed covariate x. The log-odds are linear in log(x). One response in five is missing,
-more often at high z. The truth is averaged over the rows that were fitted. We compare
-x = 2 with x = 0.5, and fit the right shape, a spline and a straight line.
+more often at high z. The truth is for the population of people who respond. We compare
+x = 2 with x = 0.5, and fit the right shape, a spline and a straight line. Then z is made
+strong, with an AUC of about 0.9, to show what the sampling of the rows adds.
 """
 
 from collections import defaultdict
@@ -30,16 +31,22 @@ def covers(row: pd.Series, truth: float) -> bool:
     return row["lower"] < truth < row["upper"]
 
 
+def people(size: int) -> pd.DataFrame:
+    z = rng.normal(size=size)
+    x = np.exp(0.3 * z + rng.normal(0, 0.7, size))
+    study = pd.DataFrame({"x": x, "z": z, "y": 1.0 * (rng.random(size) < chance(x, z))})
+    study.loc[rng.random(size) < expit(z - 1.6), "y"] = np.nan
+    return study
+
+
+everyone = people(2_000_000).dropna()
+low, high = (chance(value, everyone["z"]).mean() for value in VALUES)
+p = chance(everyone["x"], everyone["z"])
+true_slope = (0.8 / everyone["x"] * p * (1 - p)).mean()
 results = defaultdict(list)
 for _ in range(400):
-    z = rng.normal(size=N)
-    x = np.exp(0.3 * z + rng.normal(0, 0.7, N))
-    study = pd.DataFrame({"x": x, "z": z, "y": 1.0 * (rng.random(N) < chance(x, z))})
-    study.loc[rng.random(N) < expit(z - 1.6), "y"] = np.nan
+    study = people(N)
     kept = study.dropna()
-    low, high = (chance(value, kept["z"]).mean() for value in VALUES)
-    p = chance(kept["x"], kept["z"])
-    true_slope = (0.8 / kept["x"] * p * (1 - p)).mean()
     for name, term in SHAPES.items():
         fit = smf.glm(f"y ~ {term} + z", study, family=sm.families.Binomial()).fit()
         risks = standardise(fit, "x", VALUES)
@@ -54,6 +61,23 @@ for _ in range(400):
         }
         for label, value in figures.items():
             results[f"{name}, {label}"].append(value)
+
+z = rng.normal(size=2_000_000)
+truths = {
+    "everyone": expit(2.5 * z).mean(),
+    "a subgroup": expit(2.5 * z[z > -1]).mean(),
+}
+for _ in range(1000):
+    study = pd.DataFrame({"arm": [0, 1] * (N // 2), "z": rng.normal(size=N)})
+    study["y"] = rng.binomial(1, expit(2.5 * study["z"] + 0.5 * study["arm"]))
+    fit = smf.logit("y ~ arm + z", study).fit(disp=False)
+    for label, whom, options in [
+        ("by default", "everyone", {}),
+        ("with the rows as data", "everyone", {"data": study}),
+        ("chosen by weights", "a subgroup", {"weights": study["z"] > -1}),
+    ]:
+        risk = standardise(fit, "arm", [0], **options).table.iloc[0]
+        results[f"strong z, {whom}, {label}"].append(covers(risk, truths[whom]))
 
 for label, values in results.items():
     print(f"{label}: {np.mean(values):.3f}")

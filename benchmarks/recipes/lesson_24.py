@@ -2,7 +2,7 @@
 
 Each study has 600 rows, and the model 8 coefficients. A skewed covariate has a
 U-shaped effect and a wider spread in the exposed group, and four others are noise. The
-gap is averaged over the exposed. 20,000 new rows give a fit's true AUC.
+gap is that of the population's exposed. 20,000 new rows give a fit's true AUC.
 """
 
 import numpy as np
@@ -31,10 +31,11 @@ def auc(y: np.ndarray, eta: np.ndarray) -> float:
 
 
 def study(check_optimism: bool) -> dict[str, float]:
-    (data, truth), found = draw(600), {}
+    data, _ = draw(600)
+    found = {}
     for term in ["x", "spline(x)"]:
         fit = smf.logit(f"y ~ group + {term} + a + b + c + d", data).fit(disp=False)
-        gap = standardise(fit, "group", [0, 1], data.query("group == 1")).difference
+        gap = standardise(fit, "group", [0, 1], weights=data["group"] == 1).difference
         estimate, _, lower, upper = gap.loc[1]
         found[f"bias of the gap, with {term}"] = estimate - truth
         found[f"coverage, with {term}"] = lower < truth < upper
@@ -50,5 +51,6 @@ def study(check_optimism: bool) -> dict[str, float]:
 
 
 new, _ = draw(20_000)
+_, truth = draw(2_000_000)
 for label, value in pd.DataFrame([study(i < 100) for i in range(500)]).mean().items():
     print(f"{label}: {value:.3f}")

@@ -306,7 +306,7 @@ key.question(
 # %% [markdown]
 # ### Question `by_class`: Three classes, by hand
 #
-# Now take `Class`, with its three levels, as the only covariate. Without fitting, work out the probability of survival that Firth's method gives to a child in first, second and third class, in that order.
+# Now take `Class`, with its three levels, as the only covariate. Without fitting, work out the probability of survival that Firth's coefficients give to a child in first, second and third class, in that order. Do not refit the intercept, as `predict` would.
 
 # %%
 ### BEGIN SOLUTION
@@ -342,7 +342,7 @@ key.question(
 # A historian has seen your results, and asks three things. "Your program's p-value says that class made no difference, so did it? Your Firth figures differ between first and second class, so was one safer? And what odds ratio may I print?" Answer each in a sentence or two, in words that she can understand.
 #
 # ### BEGIN SOLUTION
-# Survival differed greatly by class. That p-value comes from an approximation, the Wald test, which fails when everyone in a group has the same outcome. The likelihood-ratio test still works. It gives a drop in deviance of 49<!--= evidence -->, and about 4 would be significant.
+# Survival differed greatly by class. That p-value comes from an approximation, the Wald test, which fails when everyone in a group has the same outcome. The likelihood-ratio test gives a drop in deviance of 49<!--= evidence -->, and about 4 would be significant. That test is only rough with such data, but Firth's profile interval agrees with it.<!--= profile_ci(penalised).loc["upper", "lower"] > 0 -->
 #
 # Nothing here shows that one upper class was safer than the other, since no child in this table died in either. Firth's method adds half an imaginary death and half an imaginary survivor to each class. That matters more among 6 children than among 24<!--= classes["n"].iloc[:2] -->, and it is the only reason for the gap between 0.93 and 0.98<!--= by_class.iloc[:2] -->.
 #

@@ -201,7 +201,9 @@ def evidence_under_separation(rng):
         Give your reason. Also explain whether the printed p-value can be used.""",
         f"""The printed Wald p-value cannot be used, because the data are separated, and
         the standard error grows faster than the estimate. The drop in deviance of
-        {num(drop)} is {side} 3.84, so {verdict} evidence of a relation.""",
+        {num(drop)} is well {side} 3.84, so {verdict} evidence of a relation. This test
+        rejects a little too often with so few cases, so a report should give Firth's
+        profile interval.""",
         rubric={
             "Rejects the printed p-value, because of separation or an infinite estimate": 1,
             f"Concludes from the likelihood ratio that {verdict} evidence (accept the "
@@ -314,8 +316,8 @@ def firth_estimate_from_counts(rng):
         ],
     )
     yield number(
-        f"""What probability does Firth's fit give that a {unit} with {name}
-        {outcomes[asked]}?""",
+        f"""What probability do Firth's coefficients give, before the intercept is refitted,
+        that a {unit} with {name} {outcomes[asked]}?""",
         p,
         digits=3,
         tolerance=0.002,

@@ -54,5 +54,11 @@ bend <- deviance(ceiling) - deviance(converged_glm(HG ~ PI + I(PI^2) + EH, subse
 expect("curve_test[['deviance', 'p_value']].iloc[1]", c(bend, pchisq(bend, 1, lower.tail = FALSE)))
 reported <- update(penalised, . ~ NV + PI + I(PI^2) + EH)
 expect("ratios.loc['NV', ['estimate', 'lower', 'upper']]", exp(c(coef(reported)["NV"], nv_limits(reported))))
-eta <- predict(reported, data.frame(NV = 0:1, PI = 16, EH = 1.2), se.fit = TRUE)
-expect("risks[['estimate', 'lower', 'upper']]", plogis(eta$fit + outer(eta$se.fit, qnorm(c(0.5, 0.025, 0.975)))))
+
+# The intercept is refitted, as the log-odds at the weighted mean of the covariates.
+level <- converged_glm(HG ~ offset(predict(reported)), patients)
+new <- data.frame(NV = 0:1, PI = 16, EH = 1.2)
+away <- sweep(model.matrix(~ NV + PI + I(PI^2) + EH, new), 2, apply(model.matrix(reported), 2, weighted.mean, level$weights))
+se <- sqrt(diag(away %*% vcov(reported) %*% t(away)) + c(vcov(level)))
+expect("risks[['estimate', 'lower', 'upper']]",
+       plogis(predict(reported, new) + coef(level) + outer(se, qnorm(c(0.5, 0.025, 0.975)))))

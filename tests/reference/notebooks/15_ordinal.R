@@ -22,6 +22,12 @@ expect("ratios[['estimate', 'lower', 'upper']]", exp(coef(reported)[within] + ma
 
 tower <- data.frame(Infl = levels(housing$Infl), Type = "Tower", Cont = "Low")
 expect("predicted", predict(reported, tower, type = "probs"))
+# The log-odds of "High" are the linear predictor minus the second threshold.
+rows <- model.matrix(delete.response(terms(reported)), tower, xlev = reported$xlevels)[, -1]
+contrast <- cbind(rows, 0, -1)
+se <- sqrt(diag(contrast %*% vcov(reported) %*% t(contrast)))
+expect("high[['estimate', 'lower', 'upper']]",
+       plogis(drop(contrast %*% c(coef(reported), reported$zeta)) + outer(se, qnorm(c(0.5, 0.025, 0.975)))), rtol = 1e-4)
 
 people <- housing[rep(seq_len(nrow(housing)), housing$Freq), ]
 expect_glm("binary", converged_glm(Sat == "High" ~ Infl + Type + Cont, people))

@@ -3,29 +3,34 @@ fit <- converged_glm(y ~ dist + arsenic + education, wells)
 expect_glm("fit", fit)
 
 # An estimate, its delta-method standard error and its 95% limits.
-delta <- function(g, model) {
+# `sampling` is the variance that the sampling of the households adds.
+delta <- function(g, model, sampling = 0) {
   slopes <- numDeriv::jacobian(g, coef(model))
-  se <- sqrt(diag(slopes %*% vcov(model) %*% t(slopes)))
+  se <- sqrt(diag(slopes %*% vcov(model) %*% t(slopes)) + sampling)
   estimate <- g(coef(model))
   cbind(estimate, se, estimate - qnorm(0.975) * se, estimate + qnorm(0.975) * se)
 }
-risk <- function(model, beta, ...) {
+each <- function(model, beta = coef(model), ...) {
   rows <- wells
   rows[names(list(...))] <- list(...)
-  mean(plogis(model.matrix(terms(model), rows) %*% beta))
+  drop(plogis(model.matrix(terms(model), rows) %*% beta))
 }
+risk <- function(...) mean(each(...))
+of_mean <- function(x) var(x) / length(x)
 
 ame <- delta(\(b) b[-1] * mean(dlogis(model.matrix(fit) %*% b)), fit)
 expect("ame", ame, rtol = 1e-4)
 expect("ame['estimate']", ame[, 1])
 expect("fit.get_margeff().margeff_se", ame[, 2], rtol = 1e-4)
-gain <- function(model, ...) {
-  delta(\(b) risk(model, b, dist = 0.2, ...) - risk(model, b, dist = 1, ...), model)
+gain <- function(model, ..., sampled = FALSE) {
+  sampling <- sampled * of_mean(each(model, dist = 0.2) - each(model, dist = 1))
+  delta(\(b) risk(model, b, dist = 0.2, ...) - risk(model, b, dist = 1, ...), model, sampling)
 }
-log_ratio <- delta(\(b) log(risk(fit, b, dist = 0.2) / risk(fit, b, dist = 1)), fit)
-expect("by_hand", rbind(gain(fit), log_ratio), rtol = 1e-4)
-expect("risks.difference", gain(fit), rtol = 1e-4)
-expect("risks.ratio[['estimate', 'lower', 'upper']]", exp(log_ratio[-2]), rtol = 1e-4)
+log_ratio <- function(...) delta(\(b) log(risk(fit, b, dist = 0.2) / risk(fit, b, dist = 1)), fit, ...)
+expect("by_hand", rbind(gain(fit), log_ratio()), rtol = 1e-4)
+expect("risks.difference", gain(fit, sampled = TRUE), rtol = 1e-4)
+relative <- function(d) each(fit, dist = d) / risk(fit, dist = d)
+expect("risks.ratio[['estimate', 'lower', 'upper']]", exp(log_ratio(of_mean(relative(0.2) - relative(1)))[-2]), rtol = 1e-4)
 
 # A row that the fit dropped is left out of the average.
 expect(paste("standardise(smf.glm(fit.model.formula, wells.assign(y=wells['y'].where(wells['arsenic'] < 3)),",
@@ -52,8 +57,9 @@ for (i in 1:3) {
 }
 expect("product_p", anova(no_product, flexible, test = "LRT")[2, "Pr(>Chi)"])
 expect("by_school", rbind(gain(flexible, education = 0), gain(flexible, education = 12)), rtol = 1e-4)
-expect("report.difference.loc[0.2]", gain(flexible), rtol = 1e-4)
-logits <- delta(\(b) qlogis(sapply(c(1, 0.5, 0.2), \(d) risk(flexible, b, dist = d))), flexible)
+expect("report.difference.loc[0.2]", gain(flexible, sampled = TRUE), rtol = 1e-4)
+sampling <- sapply(c(1, 0.5, 0.2), \(d) with(list(p = each(flexible, dist = d)), of_mean(p) / (mean(p) * (1 - mean(p)))^2))
+logits <- delta(\(b) qlogis(sapply(c(1, 0.5, 0.2), \(d) risk(flexible, b, dist = d))), flexible, sampling)
 expect("report.table[['estimate', 'lower', 'upper']]", plogis(logits[, -2]), rtol = 1e-4)
 
 curved <- converged_glm(y ~ dist + arsenic + I(arsenic^2), wells)
