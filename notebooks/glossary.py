@@ -15,6 +15,8 @@
 #
 # **Adjusted.** Said of a comparison that holds other covariates fixed. A *crude* one ignores them. [Lesson 17](17_confounding.ipynb).
 #
+# **Agresti-Caffo interval.** Wald's interval for a risk difference, after adding 1 to each of the four counts. It holds for small counts. [Lesson 16](16_tables.ipynb).
+#
 # **AIC.** Akaike's information criterion: $-2\log L$ plus twice the number of parameters. Among models of the same rows, the lowest should predict best. Lessons [3](03_kyphosis.ipynb) and [6](06_submodels.ipynb).
 #
 # **Analysis of deviance.** A table of likelihood-ratio tests along a chain of nested models. [Lesson 6](06_submodels.ipynb).
@@ -44,13 +46,19 @@
 #
 # **Bayes' rule.** The posterior is proportional to the prior times the likelihood. [Lesson 28](28_bayes.ipynb).
 #
+# **Bias-reduced sandwich.** A covariance from how far the estimates move when each cluster is left out. It needs no rule for the variance, and is used with $t$. R calls it *CR3*, or *HC3* for single rows. Lessons [12](12_diagnostics.ipynb), [20](20_counts.ipynb) and [21](21_clusters.ipynb).
+#
 # **Binned residual.** The Pearson residual of similar rows taken together. [Lesson 12](12_diagnostics.ipynb).
 #
 # **Binomial assumption.** That the trials of a pattern are independent and share one probability. [Lesson 4](04_deviance.ipynb).
 #
+# **Bonferroni correction.** Multiplying a p-value by the number of tests from which it could have been chosen. [Lesson 3](03_kyphosis.ipynb).
+#
 # **Bootstrap.** Measuring uncertainty by refitting the model to resamples, which are drawn from the data with replacement. The standard deviation of their estimates is the *bootstrap standard error*. [Lesson 10](10_bootstrap.ipynb).
 #
 # **Box–Cox transformation.** The family $(x^\lambda - 1)/\lambda$, which is the logarithm at $\lambda = 0$. [Lesson 5](05_budworm.ipynb).
+#
+# **Breslow-Day test.** A test that all strata have the same odds ratio. With exact means and variances, it holds for small strata. [Lesson 17](17_confounding.ipynb).
 #
 # **Brier score.** The mean squared difference between outcome and predicted probability. [Lesson 14](14_prediction.ipynb).
 
@@ -71,7 +79,7 @@
 #
 # **Centroid.** The mean of a class. [Lesson 7](07_reduced_rank_lda.ipynb).
 #
-# **Cluster.** Rows that were sampled together, and so may not be independent. They must be resampled together. Lessons [10](10_bootstrap.ipynb) and [21](21_clusters.ipynb).
+# **Cluster.** Rows that were sampled together, and so may not be independent. They must be resampled together. Lessons [10](10_bootstrap.ipynb), [12](12_diagnostics.ipynb) and [21](21_clusters.ipynb).
 #
 # **Cluster-specific.** Said of an effect with the random intercept held fixed. Its odds ratio is further from 1 than the marginal one. [Lesson 22](22_random_effects.ipynb).
 #
@@ -102,6 +110,8 @@
 # **Converge.** Said of a fit whose steps have stopped changing the estimates. [Lesson 2](02_grouped_data.ipynb).
 #
 # **Cook's distance.** How far the coefficients would move if one row were deleted. [Lesson 12](12_diagnostics.ipynb).
+#
+# **Corrected standard error.** For a score from $K$ folds, the SD over the folds times $\sqrt{1/K + 1/(K - 1)}$. It allows for the rows that the fits share. [Lesson 27](27_many_predictors.ipynb).
 #
 # **Covariate.** A variable that the model uses to explain the response. In prediction it is also called a *predictor*. [Lesson 1](01_logit_model.ipynb).
 #
@@ -171,6 +181,8 @@
 #
 # **Events per variable.** The number of individuals with the rarer outcome, divided by the number of coefficients apart from the intercept. A rough rule asks for at least 10. Also written *EPV*. Lessons [3](03_kyphosis.ipynb), [14](14_prediction.ipynb), [24](24_whole_analysis.ipynb) and [27](27_many_predictors.ipynb).
 #
+# **Exact interval.** The odds ratios that an exact test, with the table's totals fixed, would not reject. [Lesson 16](16_tables.ipynb).
+#
 # **Exaggeration ratio.** The mean of the significant estimates in the true direction, divided by the true effect. It is large when the power is low. This bias is also called the *winner's curse*. [Lesson 29](29_planning.ipynb).
 #
 # **Exchangeable.** Said of a correlation that is the same for every pair of rows in a cluster. [Lesson 21](21_clusters.ipynb).
@@ -190,9 +202,11 @@
 #
 # **False positive, false negative.** A non-case that a rule flags, and a case that it misses. [Lesson 14](14_prediction.ipynb).
 #
+# **Fieller's interval.** The values of a ratio, such as a log LD50, that a test would not reject. It is unbounded if the denominator could be zero. [Lesson 9](09_delta_method.ipynb).
+#
 # **Finite difference.** A slope measured over a small step, in place of a derivative. [Lesson 9](09_delta_method.ipynb).
 #
-# **Firth's method.** A penalised likelihood that adds a fraction of a success and of a failure to each row. [Lesson 13](13_separation.ipynb).
+# **Firth's method.** A penalised likelihood that adds a fraction of a success and of a failure to each row. To predict, refit its intercept without the penalty, which is called *FLIC*. Lessons [6](06_submodels.ipynb) and [13](13_separation.ipynb).
 #
 # **Fisher information.** The curvature of the log-likelihood. Its inverse estimates the covariance of the estimates. [Lesson 2](02_grouped_data.ipynb).
 #
@@ -217,7 +231,7 @@
 #
 # **GLMM.** A generalised linear mixed model. It has both coefficients (*fixed effects*) and random effects. Also called a *multilevel model*. [Lesson 22](22_random_effects.ipynb).
 #
-# **Goodness-of-fit test.** A comparison of the deviance with what a true model would give. It needs grouped data, with many trials in each pattern. Lessons [4](04_deviance.ipynb) and [5](05_budworm.ipynb).
+# **Goodness-of-fit test.** A comparison of Pearson's statistic, or the deviance, with what a true model would give. It needs grouped data, and the deviance also needs a few large groups. Lessons [4](04_deviance.ipynb) and [5](05_budworm.ipynb).
 #
 # **Gradient.** The vector of a function's partial derivatives. [Lesson 9](09_delta_method.ipynb).
 #
@@ -237,7 +251,7 @@
 #
 # **Immortal time bias.** The error from counting the time before a treatment as treated time. Nobody who was treated could have had the event while they waited. [Lesson 26](26_time_to_event.ipynb).
 #
-# **Imputation model.** The regression from which missing values are drawn. It must include the outcome. [Lesson 23](23_missing_data.ipynb).
+# **Imputation model.** The regression from which missing values are drawn. It must include the outcome, and the curves and interactions of the analysis. [Lesson 23](23_missing_data.ipynb).
 #
 # **Incidental parameters problem.** The bias that comes from fitting a parameter for each small group. More groups do not remove it. [Lesson 19](19_matched.ipynb).
 #
@@ -253,6 +267,8 @@
 
 # %% [markdown]
 # ### J
+#
+# **Jackknife.** A standard error from repeating an analysis without each person, or each cluster, in turn. Lessons [10](10_bootstrap.ipynb) and [25](25_weighting.ipynb).
 #
 # **Jeffreys' prior.** The prior that is proportional to $\sqrt{\det\mathcal{I}}$. In a logit model, its posterior mode is Firth's estimate. [Lesson 28](28_bayes.ipynb).
 
@@ -380,6 +396,8 @@
 # **Overfitting.** Learning details that only the training data have. Lessons [3](03_kyphosis.ipynb), [7](07_reduced_rank_lda.ipynb) and [14](14_prediction.ipynb).
 #
 # **Overlap.** Two groups overlap when they cover the same range of propensity scores. [Lesson 25](25_weighting.ipynb).
+#
+# **Overlap weight.** The probability of the exposure that a person did not have. These weights estimate the effect for people who could have been in either group. [Lesson 25](25_weighting.ipynb).
 
 # %% [markdown]
 # ### P
@@ -443,7 +461,7 @@
 #
 # **Quantile residual.** A count's place in its fitted distribution, as a standard normal score. Also called a *randomised quantile residual*. [Lesson 12](12_diagnostics.ipynb).
 #
-# **Quasi-binomial model.** One that keeps the binomial estimates, and multiplies their standard errors by $\sqrt{\hat\phi}$. [Lesson 12](12_diagnostics.ipynb).
+# **Quasi-binomial model.** One that keeps the binomial estimates, and multiplies their standard errors by $\sqrt{\hat\phi}$. That is right only for independent groups of one size. [Lesson 12](12_diagnostics.ipynb).
 #
 # **Quasi-Poisson model.** One that keeps the Poisson estimates, and takes the variance to be $\phi$ times the mean. [Lesson 20](20_counts.ipynb).
 
@@ -485,7 +503,9 @@
 #
 # **Sample splitting.** Selecting predictors with some rows, and testing them with the others. [Lesson 27](27_many_predictors.ipynb).
 #
-# **Sandwich covariance.** One that measures the score's variance from the clusters' totals. It needs many clusters. Also called *cluster-robust*. [Lesson 21](21_clusters.ipynb).
+# **Sampling weight.** The number of people in the population that one row of a survey stands for. [Which method?](which_method.ipynb) has an example.
+#
+# **Sandwich covariance.** One that measures the score's variance from the clusters' totals. Report its bias-reduced form. Also called *cluster-robust*. [Lesson 21](21_clusters.ipynb).
 #
 # **Saturated model.** Another name for the maximal model. [Lesson 4](04_deviance.ipynb).
 #
@@ -506,6 +526,8 @@
 # **Share.** A proportion: a count divided by the total that it is part of. [Lesson 5](05_budworm.ipynb).
 #
 # **Shrinkage.** Pulling estimates towards zero or towards their mean, as a ridge penalty or a random intercept does. For a penalty it is also called *regularisation*. Lessons [14](14_prediction.ipynb) and [22](22_random_effects.ipynb).
+#
+# **Sign-flip test.** A test for clustered rows, which gives each cluster's score a random sign. [Lesson 8](08_multinomial.ipynb).
 #
 # **Significance level.** The chance of a significant result if there is no effect. The usual choice is 5%. [Lesson 29](29_planning.ipynb).
 #
@@ -550,7 +572,7 @@
 #
 # **Threshold.** In prediction, the probability above which we act. In an ordinal model, the intercept of one cut, or *cut-point*. Lessons [14](14_prediction.ipynb) and [15](15_ordinal.ipynb).
 #
-# **Time-varying covariate.** A covariate whose value can change between a person's periods. Each value must be known when its period begins. [Lesson 26](26_time_to_event.ipynb).
+# **Time-varying covariate.** A covariate whose value can change during follow-up. Split a row when it changes, so that each value is known when its row begins. [Lesson 26](26_time_to_event.ipynb).
 #
 # **Total effect.** The effect of an exposure by all paths, including those through mediators. [Lesson 17](17_confounding.ipynb).
 #

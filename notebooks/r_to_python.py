@@ -102,11 +102,17 @@ ratios.round(3)
 # %% [markdown]
 # ### Tests and intervals
 #
-# See lessons [5](05_budworm.ipynb), [6](06_submodels.ipynb) and [9](09_delta_method.ipynb). Be careful: `conf_int` gives Wald intervals, like R's `confint.default`. R's `confint` gives profile intervals.
+# See lessons [5](05_budworm.ipynb), [6](06_submodels.ipynb) and [9](09_delta_method.ipynb). Be careful: `conf_int` gives Wald intervals, like R's `confint.default`. R's `confint` gives profile intervals. With few cases, give `profile_ci` a Firth fit. To test the fit, prefer Pearson's statistic, because the deviance rejects too often with small or many groups.
 
 # %%
 # pchisq(deviance(fit), df.residual(fit), lower.tail = FALSE)
 p_value = cl.goodness_of_fit(fit).p_value
+
+# pchisq(sum(residuals(fit, "pearson")^2), df.residual(fit), lower.tail = FALSE)
+pearson_p = cl.goodness_of_fit(fit).pearson_p_value
+
+# p.adjust(0.037, "bonferroni", n = 6), for a term that was chosen from six
+corrected_p = min(1, 6 * 0.037)
 
 # anova(smaller, fit, test = "Chisq")
 steps = cl.anova(logistic("r + I(n - r) ~ np.log(dose)", budworm), fit)
@@ -123,9 +129,21 @@ dose = cl.delta_method(lambda b: -b["Intercept"] / b["np.log(dose)"], fit.params
 dose.round(4)
 
 # %% [markdown]
+# `dose.p` uses the delta method, whose interval fails when the slope is weak. So report Fieller's limits, here for the log of the males' LD50.
+
+# %%
+# Q <- tcrossprod(coef(fit)) - 1.96^2 * vcov(fit)
+# if (Q[3, 3] > 0) Re(polyroot(c(Q[1, 1], 2 * Q[1, 3], Q[3, 3]))) else c(-Inf, Inf)
+Q = np.outer(fit.params, fit.params) - 1.96**2 * V.to_numpy()
+fieller = [-np.inf, np.inf]
+if Q[2, 2] > 0:
+    fieller = np.sort(np.roots([Q[2, 2], 2 * Q[0, 2], Q[0, 0]]))
+print(np.round(fieller, 4))
+
+# %% [markdown]
 # ### Checking and changing the model
 #
-# See lessons [12](12_diagnostics.ipynb), [13](13_separation.ipynb) and [14](14_prediction.ipynb).
+# See lessons [12](12_diagnostics.ipynb), [13](13_separation.ipynb) and [14](14_prediction.ipynb). The quasi-binomial fit holds only for independent groups of one size. Otherwise use the bias-reduced sandwich, under [Clusters](#Clusters).
 
 # %%
 # residuals(fit); residuals(fit, "pearson")
@@ -181,10 +199,13 @@ ordinal = ordinal.fit(method="newton", disp=False)
 zeta = ordinal.model.transform_threshold_params(ordinal.params.to_numpy())[1:-1]
 print(zeta.round(4))
 
+# predict(ordinal, data.frame(Cont = "High"), type = "probs"), which has no interval
+satisfied = cl.delta_band(ordinal, {"Cont": "High"}, outcome="High")
+
 # %% [markdown]
 # ### Tables and matched sets
 #
-# See lessons [16](16_tables.ipynb), [17](17_confounding.ipynb) and [19](19_matched.ipynb).
+# See lessons [16](16_tables.ipynb), [17](17_confounding.ipynb) and [19](19_matched.ipynb). To test whether many small strata share one odds ratio, copy `breslow_day` from lesson 17, which has it in R too.
 
 # %%
 admissions = cl.load("admissions")
@@ -196,6 +217,13 @@ counts = admissions.pivot_table("Freq", index="Gender", columns="Admit", aggfunc
 pearson = stats.chi2_contingency(counts)  # both apply Yates's correction to a 2 by 2
 stdres = sm.stats.Table(counts).standardized_resids
 exact_p = stats.fisher_exact(counts).pvalue  # its odds ratio is ad/bc, unlike R's
+
+# prop.test(counts + 1, correct = FALSE)$conf.int, which is Agresti and Caffo's interval
+(a, b), (c, d) = counts.to_numpy()
+gap_limits = proportion.confint_proportions_2indep(a, a + b, c, c + d, "agresti-caffo")
+
+# fisher.test(counts)$conf.int
+exact_limits = stats.contingency.odds_ratio(counts.to_numpy()).confidence_interval()
 
 # mantelhaen.test(xtabs(Freq ~ Gender + Admit + Dept, admissions))$estimate
 layers = admissions.pivot_table(
@@ -217,7 +245,7 @@ matched.params.round(4)
 # %% [markdown]
 # ### Effects and curves
 #
-# See lessons [18](18_effects.ipynb) and [24](24_whole_analysis.ipynb). `standardise` gives standardised risks (the g-formula), with their differences, ratios and intervals. In R, use the package emmeans, as below, or `avg_predictions` and `avg_comparisons` from marginaleffects. Python has a marginaleffects package too, which needs JAX, Polars and PyArrow. Other packages may make their intervals on other scales, so the limits can differ.
+# See lessons [18](18_effects.ipynb) and [24](24_whole_analysis.ipynb). `standardise` gives standardised risks (the g-formula), with their differences, ratios and intervals. In R, use the package emmeans, as below, or `avg_predictions` and `avg_comparisons` from marginaleffects. Python has a marginaleffects package too, which needs JAX, Polars and PyArrow. Those take the rows as fixed, as `standardise` does when you give it `data`. Without `data`, it also allows for the sampling of the rows, so its intervals are a little wider.
 
 # %%
 by_age = logistic("y ~ Age + Start", children)
@@ -227,7 +255,7 @@ slopes = by_age.get_margeff().margeff
 
 # means <- emmeans::emmeans(by_race, "smoke", counterfactuals = "smoke")
 # pairs(means, reverse = TRUE)
-means = cl.standardise(by_race, "smoke", [0, 1])
+means = cl.standardise(by_race, "smoke", [0, 1], data=births)
 print(means.difference.round(4))
 
 # k <- quantile(children$Age, c(0.05, 0.35, 0.65, 0.95))
@@ -240,7 +268,7 @@ smooth = sm.nonparametric.lowess(children["y"], by_age.fittedvalues, it=0)  # y 
 # %% [markdown]
 # ### Counts
 #
-# See [lesson 20](20_counts.ipynb).
+# See [lesson 20](20_counts.ipynb). Report the bias-reduced sandwich, because the other intervals each assume a rule for the variance.
 
 # %%
 insurance, quine = cl.load("insurance"), cl.load("quine")
@@ -257,6 +285,11 @@ claims = smf.glm(
 days = smf.glm("Days ~ Eth", quine, family=sm.families.Poisson()).fit()
 quasi_days = days.model.fit(scale=days.pearson_chi2 / days.df_resid, use_t=True)
 
+# sandwich::vcovHC(glm(Days ~ Eth, poisson, quine), "HC3")
+each_row = np.arange(len(quine))
+model = smf.gee("Days ~ Eth", each_row, quine, family=sm.families.Poisson())
+robust_days = model.fit(cov_type="bias_reduced")
+
 # MASS::glm.nb(Days ~ Eth, quine), whose theta is 1 / alpha
 model = smf.negativebinomial("Days ~ Eth", quine)
 start = model.fit(maxiter=500, disp=False).params  # Newton alone can give NaN
@@ -266,7 +299,7 @@ negbin.params.round(4)
 # %% [markdown]
 # ### Clusters
 #
-# See lessons [21](21_clusters.ipynb) and [22](22_random_effects.ipynb). Without `family=`, `smf.gee` fits a linear model. And statsmodels' `BinomialBayesMixedGLM` is not `glmer`: the standard deviations from its `fit_vb` can be far too small.
+# See lessons [21](21_clusters.ipynb) and [22](22_random_effects.ipynb). Report the bias-reduced sandwich, with `df=`. Without `family=`, `smf.gee` fits a linear model. And statsmodels' `BinomialBayesMixedGLM` is not `glmer`: the standard deviations from its `fit_vb` can be far too small.
 
 # %%
 visits = cl.load("wheeze")
@@ -276,6 +309,12 @@ WHEEZE = "wheeze ~ smoke + age"
 robust = (
     smf.gee(WHEEZE, "child", visits, family=sm.families.Binomial()).fit().cov_params()
 )
+
+# plain <- glm(wheeze ~ smoke + age, binomial, visits)
+# clubSandwich::vcovCR(plain, visits$child, "CR3")
+model = smf.gee(WHEEZE, "child", visits, family=sm.families.Binomial())
+reduced = model.fit(cov_type="bias_reduced")
+reduced_ratios = cl.odds_ratios(reduced, df=visits["child"].nunique() - 2)
 
 # geepack::geeglm(..., id = child, corstr = "exchangeable")
 working = sm.cov_struct.Exchangeable()
@@ -297,7 +336,7 @@ age_test.round(3)
 # %% [markdown]
 # ### Missing values
 #
-# See [lesson 23](23_missing_data.ipynb). The imputations are random, so the two languages agree only roughly. `pool` applies Rubin's rules to any tables with the columns `estimate` and `se`, such as those from `odds_ratios` or `standardise`. Avoid statsmodels' `MICEData`, whose intervals can be too narrow.
+# See [lesson 23](23_missing_data.ipynb). The imputations are random, and come from different models, so the two languages agree only roughly. If your analysis has a curve or an interaction, give it to `impute` as `formula=`. In R, that needs the package smcfcs. `pool` applies Rubin's rules to any tables with the columns `estimate` and `se`, such as those from `odds_ratios` or `standardise`. Avoid statsmodels' `MICEData`, whose intervals can be too narrow.
 
 # %%
 titanic = cl.load("titanic_passengers")
@@ -314,20 +353,51 @@ imputed = cl.pool([cl.odds_ratios(one) for one in fits])
 imputed[["estimate", "lower", "upper"]].round(2)
 
 # %% [markdown]
-# ### Weights
+# ### Surveys
 #
-# See [lesson 25](25_weighting.ipynb). R's sandwich uses HC3 unless you ask for HC0.
+# [Which method?](which_method.ipynb) explains the call. Never give a survey's weights to `smf.glm`, which would take them for numbers of people.
+
+# %%
+nhanes = cl.load("nhanes")
+design = {"weights": "WTMEC2YR", "strata": "SDMVSTRA", "clusters": "SDMVPSU"}
+
+# library(survey)
+# design <- svydesign(~SDMVPSU, strata = ~SDMVSTRA, weights = ~WTMEC2YR,
+#                     nest = TRUE, data = nhanes)
+# svyglm(HI_CHOL ~ agecat, subset(design, RIAGENDR == 2), family = quasibinomial)
+is_woman = nhanes["RIAGENDR"] == 2
+cholesterol = cl.survey("HI_CHOL ~ agecat", nhanes, subgroup=is_woman, **design)
+cholesterol
+
+# %% [markdown]
+# ### Weighting by a propensity score
+#
+# See [lesson 25](25_weighting.ipynb). The jackknife fits the scores again without each person. For the risk ratio, R's sandwich uses HC3 unless you ask for HC0.
 
 # %%
 smokers = cl.load("nhefs")
+quits, deaths = smokers["quit"].to_numpy(), smokers["died"].to_numpy()
 
-# e <- fitted(glm(quit ~ age + female, binomial, smokers))
-e = logistic("quit ~ age + female", smokers).fittedvalues
 
-# ipw <- lm(died ~ quit, smokers, weights = ifelse(quit == 1, 1 / e, 1 / (1 - e)))
-# sandwich::vcovHC(ipw, "HC0")
-v = np.where(smokers["quit"] == 1, 1 / e, 1 / (1 - e))
-ipw = smf.wls("died ~ quit", smokers, weights=v).fit(cov_type="HC0")
+# gap <- function(d) {
+#   e <- fitted(glm(quit ~ age + female, binomial, d))
+#   coef(lm(died ~ quit, d, weights = ifelse(quit == 1, 1 / e, 1 / (1 - e))))[[2]]
+# }
+def weighted_gap(beta, keep=True):
+    e = exposure.model.predict(beta)
+    treated, others = keep * quits / e, keep * (1 - quits) / (1 - e)
+    return np.average(deaths, weights=treated) - np.average(deaths, weights=others)
+
+
+# gap(smokers)
+exposure = logistic("quit ~ age + female", smokers)
+ipw = weighted_gap(exposure.params)
+
+# left_out <- sapply(1:nrow(smokers), function(i) gap(smokers[-i, ]))
+# sqrt((nrow(smokers) - 1) * mean((left_out - mean(left_out))^2))
+betas = exposure.get_influence().params_one
+left_out = [weighted_gap(beta, smokers.index != i) for i, beta in enumerate(betas)]
+ipw_se = np.sqrt((len(smokers) - 1) * np.var(left_out))
 
 # sandwich::vcovHC(glm(died ~ quit + age, poisson, smokers), "HC0")
 model = smf.glm("died ~ quit + age", smokers, family=sm.families.Poisson())
@@ -352,6 +422,18 @@ weeks["y"] = (weeks["t"] == weeks["week"]) * weeks["arrest"]
 # glm(arrest ~ log(week) + fin, binomial("cloglog"), weeks)
 cloglog = sm.families.Binomial(sm.families.links.CLogLog())
 hazard = smf.glm("y ~ np.log(t) + fin", weeks, family=cloglog).fit()
+
+# A treatment that starts late. Here a job starts in the middle of its week.
+# rossi$id <- 1:nrow(rossi)
+# jobs <- tmerge(rossi, rossi, id, y = event(week, arrest), job = tdc(first_job - 0.5))
+# jobs <- survSplit(Surv(tstart, tstop, y) ~ ., jobs, cut = 1:51, episode = "t")
+waited = (weeks["first_job"].fillna(np.inf) - 0.5 - (weeks["t"] - 1)).clip(0, 1)
+waiting = weeks.assign(job=0, length=waited, y=weeks["y"] * (waited == 1))
+employed = weeks.assign(job=1, length=1 - waited)
+jobs = pd.concat([waiting, employed], ignore_index=True).query("length > 0")
+
+# glm(y ~ log(t) + job + offset(log(tstop - tstart)), poisson, jobs)
+late = smf.poisson("y ~ np.log(t) + job", jobs, exposure=jobs["length"]).fit(disp=False)
 
 # coxph(Surv(week, arrest) ~ fin + age, rossi)
 cox = smf.phreg("week ~ fin + age", rossi, status="arrest", ties="efron").fit()
@@ -402,7 +484,7 @@ print(f"{each_arm:.3f} in each arm, and a power of {power:.4f}")
 # %% [markdown] tags=["trap"]
 # ### A response in words, or True and False
 #
-# `glm` counts the *first* level as the success, but R counts the second. So every sign is reversed. Make a column of 0 and 1 ([lesson 3](03_kyphosis.ipynb)).
+# `glm` counts the *first* level as the success, but R counts the second. So every sign is reversed. The course's `odds_ratios` refuses such a fit, but statsmodels' own summary does not. Make a column of 0 and 1 ([lesson 3](03_kyphosis.ipynb)).
 
 # %%
 for response in ["y", "Kyphosis", "I(y == 1)"]:
@@ -433,7 +515,7 @@ for kind in ["var_weights", "freq_weights"]:
 # %% [markdown] tags=["trap"]
 # ### `scale="X2"` is not `quasibinomial`
 #
-# With a two-column response it ignores the numbers of trials, and the dispersion is far too small. Pass the number yourself ([lesson 12](12_diagnostics.ipynb)).
+# With a two-column response it ignores the numbers of trials, and the dispersion is far too small. Pass the number yourself, or better, use the bias-reduced sandwich ([lesson 12](12_diagnostics.ipynb)).
 
 # %%
 model = smf.glm(linear.model.formula, budworm, family=sm.families.Binomial())

@@ -118,7 +118,8 @@ patients.head(4)
 SEIZURES = "seizures ~ trt + np.log(base)"
 counts = smf.glm(SEIZURES, patients, family=sm.families.Poisson()).fit()
 dispersion = counts.pearson_chi2 / counts.df_resid
-sandwich = counts.model.fit(cov_type="HC0")
+by_patient = smf.gee(SEIZURES, "subject", patients, family=sm.families.Poisson())
+sandwich = by_patient.fit(cov_type="bias_reduced")
 seizure_se = [sandwich.params.iloc[1], sandwich.bse.iloc[1]]
 print(f"dispersion {dispersion:.1f}; estimate and error {np.round(seizure_se, 3)}")
 ### END SOLUTION
@@ -129,12 +130,11 @@ def treatment(fit):
     return np.array([fit.params.iloc[1], fit.bse.iloc[1]])
 
 
-by_patient = smf.gee(SEIZURES, "subject", patients, family=sm.families.Poisson())
 valid = np.array(
     [
-        seizure_se,
+        treatment(counts.model.fit(cov_type="HC0")),
         treatment(counts.model.fit(scale="X2")),
-        treatment(by_patient.fit(cov_type="bias_reduced")),
+        seizure_se,
         treatment(smf.negativebinomial(SEIZURES, patients).fit(disp=False)),
     ]
 )
@@ -210,9 +210,9 @@ key.question(
 # For each of the four studies, say in one sentence which feature of the design or the data decided your method. Then say what you conclude about the drug in each of the last two trials. What would you have concluded from the ordinary standard error?
 #
 # ### BEGIN SOLUTION
-# The eyes come in matched pairs, so I conditioned on the patient, which uses only those who lost the sight of exactly one eye. A random intercept gives the same odds ratio here.<!--= abs(np.exp(random_intercept(smf.logit('lost ~ treated', eyes).fit(disp=0), 'patient').params['treated']) / laser - 1) < 0.005 --> The workers were sampled by their outcome, so a risk needs the known prevalence. The seizure counts have 11<!--= dispersion --> times the Poisson variance, so I used a sandwich standard error. Scaling by the dispersion is also valid, and so is a negative binomial. The children were tested repeatedly, so I used GEE with the child as the cluster, and a sandwich corrected for the small number of children. The ordinary sandwich is also acceptable.
+# The eyes come in matched pairs, so I conditioned on the patient, which uses only those who lost the sight of exactly one eye. A random intercept gives the same odds ratio here.<!--= abs(np.exp(random_intercept(smf.logit('lost ~ treated', eyes).fit(disp=0), 'patient').params['treated']) / laser - 1) < 0.005 --> The workers were sampled by their outcome, so a risk needs the known prevalence. The seizure counts have 11<!--= dispersion --> times the Poisson variance, so I used the bias-reduced sandwich. Scaling by the dispersion or a negative binomial earns the marks too, but each assumes a rule for the variance. The children were tested repeatedly, so I used GEE with the child as the cluster, and the same sandwich.
 #
-# The Poisson fit puts progabide 2.3<!--= -counts.tvalues.iloc[1] --> standard errors from no effect, but mine puts it at 0.5<!--= -counts.params.iloc[1] / seizure_se[1] -->. (A negative binomial gives 1.9<!--= -valid[3, 0] / valid[3, 1] -->.) For the ear infections, 2.5<!--= -independent.tvalues["drug"] --> becomes 1.6<!--= -gee.tvalues["drug"] -->. With ordinary standard errors, both drugs would seem to have a significant effect. In fact both trials are consistent with a useful benefit, but neither proves one.
+# The Poisson fit puts progabide 2.3<!--= -counts.tvalues.iloc[1] --> standard errors from no effect, but mine puts it at 0.4<!--= -counts.params.iloc[1] / seizure_se[1] -->. (A negative binomial gives 1.9<!--= -valid[3, 0] / valid[3, 1] -->.) For the ear infections, 2.5<!--= -independent.tvalues["drug"] --> becomes 1.6<!--= -gee.tvalues["drug"] -->. With ordinary standard errors, both drugs would seem to have a significant effect. In fact both trials are consistent with a useful benefit, but neither proves one.
 # ### END SOLUTION
 
 # %%

@@ -5,7 +5,7 @@
 #
 # Run it from the root of the repository. It needs R with jsonlite, MASS, nnet, mgcv,
 # boot, survival, brglm2, statmod, pROC, geepack, lme4, mice, numDeriv, sandwich,
-# emmeans, glmnet and survey.
+# emmeans, glmnet, survey and clubSandwich.
 
 course_data <- function(name) {
   read.csv(file.path("data", paste0(name, ".csv")), na.strings = "")

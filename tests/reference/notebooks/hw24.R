@@ -6,8 +6,8 @@ workers <- data.frame(ill = 1:0, exposed = c(90, 60), weight = c(4 / 200, 96 / 4
 expect("exposed_risk", with(workers, weighted.mean(ill, exposed * weight)))
 
 counts <- converged_glm(seizures ~ trt + log(base), course_data("epilepsy"), poisson)
-expect("seizure_se", c(coef(counts)[2], sqrt(sandwich::sandwich(counts)[2, 2])), rtol = 1e-4)
-expect("valid[2, 1]", sqrt(sandwich::vcovHC(counts, "HC3")[2, 2]), rtol = 1e-4)
+expect("valid[0]", c(coef(counts)[2], sqrt(sandwich::sandwich(counts)[2, 2])), rtol = 1e-4)
+expect("seizure_se[1]", sqrt(sandwich::vcovHC(counts, "HC3")[2, 2]), rtol = 1e-4)
 expect("valid[3, 0]", coef(MASS::glm.nb(formula(counts), course_data("epilepsy")))[2], rtol = 1e-3)
 
 # geepack and statsmodels divide by different counts when they estimate the correlation.

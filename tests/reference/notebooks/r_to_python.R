@@ -12,6 +12,10 @@ expect_glm("fit", fit)
 expect("at_ten", predict(fit, data.frame(sex = 0, dose = 10), type = "response"))
 expect("figures", c(deviance(fit), fit$null.deviance, df.residual(fit), logLik(fit), AIC(fit)))
 expect("p_value", pchisq(deviance(fit), df.residual(fit), lower.tail = FALSE))
+expect("pearson_p", pchisq(sum(residuals(fit, "pearson")^2), df.residual(fit), lower.tail = FALSE))
+expect("corrected_p", p.adjust(0.037, "bonferroni", n = 6))
+Q <- tcrossprod(coef(fit)) - 1.96^2 * vcov(fit)
+expect("fieller", sort(Re(polyroot(c(Q[1, 1], 2 * Q[1, 3], Q[3, 3])))), rtol = 1e-4)
 expect("steps.iloc[1]", as.data.frame(anova(update(fit, . ~ . - sex), fit, test = "Chisq"))[2, ])
 expect("wald", confint.default(fit), rtol = 1e-4)
 expect("profile", suppressMessages(confint(fit)), rtol = 1e-3)  # confint() interpolates
@@ -38,6 +42,7 @@ expect("-2 * vowels.llf", deviance(vowels))
 housing <- transform(course_data("housing"), Sat = factor(Sat, c("Low", "Medium", "High")))
 ordinal <- MASS::polr(Sat ~ Cont, housing, weights = Freq, control = list(reltol = 1e-15))
 expect("zeta", ordinal$zeta)
+expect("satisfied['estimate']", predict(ordinal, data.frame(Cont = "High"), type = "probs")[3])
 expect("smoking", coef(converged_glm(low ~ smoke, births))[2])
 
 admissions <- course_data("admissions")
@@ -45,6 +50,8 @@ counts <- xtabs(Freq ~ Gender + Admit, admissions)
 expect("pearson.statistic", chisq.test(counts)$statistic)
 expect("stdres", chisq.test(counts)$stdres)
 expect("exact_p", fisher.test(counts)$p.value)
+expect("gap_limits", prop.test(counts + 1, correct = FALSE)$conf.int)
+expect("exact_limits", fisher.test(counts)$conf.int, rtol = 1e-3)  # R's search is that rough
 expect("pooled", mantelhaen.test(xtabs(Freq ~ Gender + Admit + Dept, admissions))$estimate)
 expect("mcnemar.pvalue", mcnemar.test(rbind(c(30, 15), c(5, 50)))$p.value)
 library(survival)
@@ -74,12 +81,14 @@ claims <- converged_glm(Claims ~ Age + offset(log(Holders)), insurance, poisson)
 expect("claims.fittedvalues", fitted(claims))
 expect("expected", predict(claims, insurance[1, ], type = "response"))
 expect("quasi_days.bse", sqrt(diag(vcov(converged_glm(Days ~ Eth, quine, quasipoisson)))), rtol = 1e-4)
+expect("robust_days.bse", sqrt(diag(sandwich::vcovHC(converged_glm(Days ~ Eth, quine, poisson), "HC3"))), rtol = 1e-5)
 negbin <- MASS::glm.nb(Days ~ Eth, quine)
 expect("negbin.params", c(coef(negbin), 1 / negbin$theta))
 
 visits <- course_data("wheeze")
 plain <- glm(wheeze ~ smoke + age, binomial, visits, control = exact)
 expect("robust", sandwich::vcovCL(plain, visits$child, cadjust = FALSE))
+expect("reduced.bse", sqrt(diag(clubSandwich::vcovCR(plain, visits$child, "CR3"))), rtol = 1e-5)
 # The two libraries estimate the correlation a little differently: see 21_clusters.R.
 gee <- geepack::geeglm(formula(plain), binomial, visits, id = child, corstr = "exchangeable")
 expect("gee.params, gee.bse", c(coef(gee), sqrt(diag(vcov(gee)))), rtol = 2e-4)
@@ -99,11 +108,20 @@ imputed <- summary(mice::pool(with(copies, glm(survived ~ sex + age + passengerC
 expect("np.log(imputed.dropna()['estimate'])", imputed$estimate[c(2, 4, 5, 3)], rtol = 0.06)
 expect("(imputed['se'] / imputed['estimate']).dropna()", imputed$std.error[c(2, 4, 5, 3)], rtol = 0.09)
 
+design <- survey::svydesign(~SDMVPSU, strata = ~SDMVSTRA, weights = ~WTMEC2YR, nest = TRUE, data = course_data("nhanes"))
+cholesterol <- survey::svyglm(HI_CHOL ~ agecat, subset(design, RIAGENDR == 2), family = quasibinomial, epsilon = 1e-14)
+expect("cholesterol.params, cholesterol.bse", c(coef(cholesterol), survey::SE(cholesterol)))
+
 smokers <- course_data("nhefs")
-e <- fitted(glm(quit ~ age + female, binomial, smokers, control = exact))
 with_sandwich <- function(fit) c(coef(fit), sqrt(diag(sandwich::vcovHC(fit, "HC0"))))
-ipw <- lm(died ~ quit, smokers, weights = ifelse(quit == 1, 1 / e, 1 / (1 - e)))
-expect("ipw.params, ipw.bse", with_sandwich(ipw))
+gap <- function(d) {
+  e <- fitted(glm(quit ~ age + female, binomial, d, control = exact))
+  coef(lm(died ~ quit, d, weights = ifelse(quit == 1, 1 / e, 1 / (1 - e))))[[2]]
+}
+left_out <- sapply(1:nrow(smokers), function(i) gap(smokers[-i, ]))
+expect("ipw", gap(smokers))
+# Python approximates each refit by one step.
+expect("ipw_se", sqrt((nrow(smokers) - 1) * mean((left_out - mean(left_out))^2)), rtol = 1e-3)
 log_risk <- glm(died ~ quit + age, poisson, smokers, control = exact)
 expect("log_risk.params, log_risk.bse", with_sandwich(log_risk), rtol = 1e-4)
 
@@ -112,6 +130,10 @@ rossi <- course_data("rossi")
 expect("survival.surv_prob", summary(survfit(Surv(week, arrest) ~ 1, rossi))$surv)
 weeks <- survSplit(Surv(week, arrest) ~ ., rossi, cut = 1:51)
 expect("hazard.params", coef(converged_glm(arrest ~ log(week) + fin, weeks, binomial("cloglog"))))
+rossi$id <- 1:nrow(rossi)
+jobs <- tmerge(rossi, rossi, id, y = event(week, arrest), job = tdc(first_job - 0.5))
+jobs <- survSplit(Surv(tstart, tstop, y) ~ ., jobs, cut = 1:51, episode = "t")
+expect("late.params", coef(converged_glm(y ~ log(t) + job + offset(log(tstop - tstart)), jobs, poisson)))
 expect("cox.params", coef(coxph(Surv(week, arrest) ~ fin + age, rossi)))
 
 # A penalised fit is as exact as its search.
