@@ -320,10 +320,10 @@ summary.round(2)
 # %% [markdown]
 # The table gives the mean estimates, and how often the 95% intervals contain the truth. A coverage near 95% has a simulation error of about 1.3<!--= 100 * np.sqrt(0.95 * 0.05 / 300) --> points.
 #
-# - **Complete cases** give 0.51<!--= summary["mean z"]["complete cases"] --> for $z$. They are about right for $x$, because the extra term involves only $z$.
+# - **Complete cases** give 0.54<!--= summary["mean z"]["complete cases"] --> for $z$. They are about right for $x$, because the extra term involves only $z$.
 # - **The mean** biases both coefficients.
-# - **One imputation** is about right on average, but it treats its draws as real data. Its coverage for $x$ is only 83%<!--= summary["covers x"]["one imputation"] -->.
-# - **Five imputations** are nearly unbiased, with coverages of 95%<!--= summary["covers x"]["five imputations"] --> and 96%<!--= summary["covers z"]["five imputations"] -->.
+# - **One imputation** is about right on average, but it treats its draws as real data. Its coverage for $x$ is only 84%<!--= summary["covers x"]["one imputation"] -->.
+# - **Five imputations** are nearly unbiased, with coverages of 94%<!--= summary["covers x"]["five imputations"] --> and 95%<!--= summary["covers z"]["five imputations"] -->.
 #
 # These data are MAR. Imputation can fail when they are not, and exercise 2 shows what to do then.
 #
@@ -358,7 +358,7 @@ summary.round(2)
 #
 # </details>
 
-# %% [markdown] answer="It shrinks from \u22120.032<!--= slopes.mean() --> to \u22120.024<!--= weakened -->. The drawn ages are unrelated to survival." tags=["exercise"]
+# %% [markdown] answer="It shrinks from \u22120.032<!--= slopes.mean() --> to \u22120.026<!--= weakened -->. The drawn ages are unrelated to survival." tags=["exercise"]
 # **3. Leave out the outcome.** Impute the third-class men's ages without `y`. Predict what happens to the slope in age, and then check.
 #
 # <details><summary>Answer</summary>
@@ -370,7 +370,7 @@ summary.round(2)
 # print(round(weakened, 3))
 # ```
 #
-# It shrinks from −0.032<!--= slopes.mean() --> to −0.024<!--= weakened -->, because 29%<!--= men["age"].isna().mean() --> of the ages are unrelated to survival. Any relationship that the imputation model omits is weakened in this way, including an interaction.
+# It shrinks from −0.032<!--= slopes.mean() --> to −0.026<!--= weakened -->, because 29%<!--= men["age"].isna().mean() --> of the ages are unrelated to survival. Any relationship that the imputation model omits is weakened in this way, including an interaction.
 #
 # </details>
 

@@ -2,7 +2,7 @@
 
 There are four classes, or eleven, with one skewed covariate and one that is noise. The
 rows are independent, or come from speakers who have their own intercepts. A speaker has
-one value of the noise, or else his rows vary around it and follow the other covariate.
+one value of the noise, or else their rows vary around it and follow the other covariate.
 For speakers, the lesson's test gives random signs to their scores. Each figure is from
 1,000 studies of independent rows, or 3,000 of speakers.
 """

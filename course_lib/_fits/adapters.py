@@ -34,7 +34,7 @@ from .likelihoods import (
     read_likelihood,
 )
 from .refusals import check_gee_response, refusal
-from .validation import finite_array
+from .validation import finite_array, why_class_was_lost
 
 #: A negative binomial model has the same mean as a Poisson one.
 _MEANS = {
@@ -112,6 +112,7 @@ def _by_its_mean(fit: Any, family: type, link: links.Link) -> Fitted:
 def _multinomial(fit: Any) -> Fitted:
     model = read_likelihood(fit, "multinomial")
     assert isinstance(model, ClassModel)
+    _check_no_class_is_empty(model.classes, model.labels)
     _check_estimable(fit, model)
     baseline, *others = model.labels
     response = _response(fit)
@@ -130,6 +131,8 @@ def _multinomial(fit: Any) -> Fitted:
 
 def _ordered(fit: Any) -> Fitted:
     source = fit.model
+    labels = plain_labels(source.labels)
+    _check_no_class_is_empty(source.endog, labels)
     # Each row must lie above the threshold under its class, and below the one over it.
     y, thresholds = source.endog, np.eye(source.k_levels)[:, :-1]
     X = source.exog - source.exog.mean(axis=0)
@@ -137,10 +140,10 @@ def _ordered(fit: Any) -> Fitted:
     above = np.hstack([X, -thresholds[y - 1]])[y > 0]
     _check_overlap(np.vstack([below, above]))
     check_converged(fit)
-    response, labels = _response(fit), plain_labels(source.labels)
+    response = _response(fit)
     return Fitted(
         "OrderedModel",
-        f"a higher {response}",
+        f"a higher {response} ({labels[0]} to {labels[-1]})",
         np.asarray(fit.params),
         _cov(fit),
         Coding.of(fit),
@@ -201,6 +204,15 @@ def _check_estimable(fit: Any, model: Model) -> None:
     check_full_rank(model.X, model.terms)
     if data_are_separated(model):
         raise ValueError(SEPARATED)
+
+
+def _check_no_class_is_empty(classes: np.ndarray, labels: list[Any]) -> None:
+    for label, count in zip(
+        labels, np.bincount(classes, minlength=len(labels)), strict=True
+    ):
+        if not count:
+            advice = why_class_was_lost(label) or "Check its spelling, or remove it."
+            raise ValueError(f"No fitted row is in the class {label!r}. {advice}")
 
 
 def _check_overlap(A: np.ndarray) -> None:

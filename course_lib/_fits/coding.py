@@ -1,6 +1,7 @@
 """Turn new data into rows of a design matrix, as a fit turned its own data."""
 
 import ast
+import re
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from typing import Any
@@ -47,6 +48,7 @@ class Coding:
         coding = cls(X, terms, spec, data.frame, dropped, str(model.formula))
         if hasattr(model, "cov_struct"):
             coding = replace(coding, dropped=_dropped_by_gee(coding, model))
+        coding.check_comparisons()
         return replace(coding, lost=len(coding.dropped))
 
     @cached_property
@@ -79,6 +81,22 @@ class Coding:
     def columns_in(self, *codes: str) -> list[str]:
         mentioned = {name for code in codes for name in variables_in(code)}
         return [name for name in self.table if name in mentioned]
+
+    def check_comparisons(self) -> None:
+        """Refuse a term such as I(x > 100), if it took a missing x for False."""
+        parts = patsy.ModelDesc.from_formula(self.formula)
+        for term in parts.lhs_termlist + parts.rhs_termlist:
+            for factor in term.factors:
+                for name in self.columns_in(*_compared(factor.code)):
+                    gaps = np.delete(
+                        np.asarray(pd.isna(self.table[name])), list(self.dropped)
+                    )
+                    if gaps.any():
+                        raise ValueError(
+                            f"The term {factor.code} takes the {gaps.sum()} missing values "
+                            f"of {name!r} as False. Drop those rows with dropna(), or fill "
+                            "them in with impute, and fit again."
+                        )
 
     def fitted_rows(self) -> pd.DataFrame:
         """The rows of the table from which X was made."""
@@ -146,7 +164,7 @@ def as_table(data: Any, what: str) -> pd.DataFrame:
         one_row = not any(np.ndim(column) for column in data.values())
         data = pd.DataFrame([data] if one_row else data)
     if not np.ndim(data) == 2 or not len(data):
-        raise ValueError(f"{what} must be a table with at least one row.")
+        raise ValueError(f"{what} must be one table, with at least one row.")
     return pd.DataFrame(data)
 
 
@@ -218,6 +236,14 @@ def _uses_one_row(code: str, columns: list[str]) -> bool:
         if isinstance(node, ast.Attribute) and ast.unparse(node) not in _ROW_BY_ROW:
             return False
     return set(variables_in(code)) <= {*columns, *_ROW_BY_ROW, "np"}
+
+
+def _compared(code: str) -> list[str]:
+    """The comparisons in a term, unless the term deals with missing values."""
+    if re.search(r"\b(isna|notna|isnull|notnull|fillna|isnan|nan_to_num)\(", code):
+        return []
+    nodes = ast.walk(ast.parse(code))
+    return [ast.unparse(node) for node in nodes if isinstance(node, ast.Compare)]
 
 
 @cache

@@ -10,9 +10,9 @@ from statsmodels.genmod.families import links
 
 from .._maths.design import check_full_rank
 from .._maths.likelihood import CountModel
-from .coding import Coding, plain_flags, variables_in
+from .coding import Coding, as_table, plain_flags, variables_in
 from .events import name_event, plain_name, recoding_advice
-from .validation import check_counts, finite_array
+from .validation import check_columns, check_counts, finite_array
 from .weights import check_weights_are_counts
 
 
@@ -20,7 +20,10 @@ def read_logistic(
     formula: str, data: pd.DataFrame, weights: Any, names: patsy.EvalEnvironment
 ) -> tuple[CountModel, Coding, str]:
     """A logistic model, its coding and event. `names` holds the user's variables."""
-    data = plain_flags(pd.DataFrame(data))
+    data = plain_flags(as_table(data, "data"))
+    if isinstance(weights, str):
+        check_columns(data, [weights], "data")
+        weights = data[weights]
     if isinstance(weights, pd.Series) and not weights.index.equals(data.index):
         raise ValueError(
             "weights and data have different indexes. Take both from one table."
@@ -33,6 +36,7 @@ def read_logistic(
     terms, spec = X.design_info.column_names, X.design_info
     X = finite_array(X, "The design matrix")
     coding = Coding(X, terms, spec, data.copy(), (), formula)
+    coding.check_comparisons()
     r, n = _counts(X, columns, weights)
     used = n > 0
     X, r, n = X[used], r[used], n[used]

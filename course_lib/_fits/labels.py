@@ -84,12 +84,22 @@ class _Terms:
         levels = []
         for part in self._spec.term_codings[term]:
             each = [
-                [s[1:-1].removeprefix("T.") for s in matrix.column_suffixes]
+                [self._level(factor, suffix) for suffix in matrix.column_suffixes]
                 for factor in reversed(part.factors)
                 if (matrix := part.contrast_matrices.get(factor))
             ]
             levels += [", ".join(x[::-1]) or "per unit" for x in product(*each)]
         return levels
+
+    def _level(self, factor: Any, suffix: str) -> str:
+        """patsy writes a class that is not text as Python code, as for pd.cut's."""
+        written = suffix[1:-1].removeprefix("T.")
+        same = [
+            c
+            for c in self._categories(factor)
+            if not isinstance(c, str) and repr(c) == written
+        ]
+        return str(same[0]) if same else written
 
     def _condition(self, term: patsy.Term) -> str:
         """A term that is part of an interaction holds at one value of the others."""

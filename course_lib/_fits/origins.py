@@ -7,7 +7,7 @@ import pandas as pd
 
 from .._maths.profiles import Landscape
 from .fitted import Fitted
-from .support import why_unsupported
+from .support import was_imputed, why_unsupported
 
 
 class Profiles:
@@ -25,8 +25,8 @@ class Profiles:
         numbers = row[["estimate", "se"]].tolist()
         if numbers not in self._rows:
             raise ValueError(
-                "These Firth odds ratios were rounded or changed, so their profiles cannot "
-                "be found. Pool the tables as odds_ratios gives them, and round afterwards."
+                "These Firth odds ratios were changed, so their profiles cannot "
+                "be found. Pool the tables as odds_ratios gives them."
             )
         return self._rows.index(numbers)
 
@@ -48,8 +48,26 @@ def complete_df(tables: list[pd.DataFrame]) -> float:
 
 def check_poolable(tables: list[pd.DataFrame]) -> None:
     for number, table in enumerate(tables, start=1):
-        if reason := table.attrs.get("cannot_pool"):
+        if reason := table.attrs.get("cannot_pool") or _why_spoilt(table):
             raise ValueError(f"Table {number} cannot be pooled. {reason}")
+
+
+def _why_spoilt(table: pd.DataFrame) -> str:
+    """Whether a table of ours has lost what pooling needs."""
+    if not {"lower", "upper"} <= set(table):
+        return ""
+    known = table[["estimate", "se", "lower", "upper"]].astype(float).dropna()
+    estimate, se, lower, upper = known.to_numpy().T
+    if "df" in table.attrs and (upper > lower).any() and (se == se.round(6)).all():
+        return "It was rounded. Pool the tables as they come, and round afterwards."
+    off_centre = np.abs(lower + upper - 2 * estimate) > 0.01 * (upper - lower)
+    if table.columns.name is None and off_centre.any():
+        return (
+            "Its limits were made on another scale, but its corner no longer says which. "
+            "That happens when a table is saved as text, or joined to one of another "
+            "kind. Pool first, and save or join afterwards."
+        )
+    return ""
 
 
 def _why_not_pooled(fitted: Fitted) -> str:
@@ -58,5 +76,16 @@ def _why_not_pooled(fitted: Fitted) -> str:
             f"Its fit lost {lost} rows, so the result could be biased. Either a column was "
             "not imputed, or a term has no value, as for the log of a negative number. If "
             "you mean to leave rows out, drop them yourself before you fit."
+        )
+    counts_people = fitted.quantity == "rate" or " = " in fitted.event
+    if (
+        was_imputed(fitted.coding)
+        and counts_people
+        and fitted.sample.design.copies.max() > 1
+    ):
+        return (
+            "Its rows are counts of individuals, and impute gave each row only one draw. "
+            "Make a row for each individual first, as in "
+            "data.loc[data.index.repeat(data['count'])], and impute those."
         )
     return why_unsupported(fitted.coding, has_classes=bool(fitted.comparisons))

@@ -31,7 +31,7 @@ def choose_population(
     others = [name for name in covariates if name not in values.names]
     check_columns(rows, others, "data")
 
-    # Weights of True and False choose some rows, which keep their sizes.
+    # Weights of True and False, or of 1 and 0, choose some rows, which keep their sizes.
     weights = None if weights is None else _read_weights(weights, rows)
     sizes_given = weights is not None and weights.dtype != bool
     if data is not None:
@@ -103,7 +103,8 @@ def _read_weights(weights: Any, rows: pd.DataFrame) -> np.ndarray:
     if numbers.shape != (len(rows),) or numbers.min() < 0 or not numbers.any():
         raise ValueError(
             f"weights needs a number for each of the {len(rows)} rows. None may be "
-            "negative, and they may not all be 0."
+            "negative, and they may not all be 0. If the fit left out rows, give a column "
+            "of a table whose index has no repeats: see reset_index."
         )
-    is_choice = pd.api.types.infer_dtype(weights) == "boolean"
+    is_choice = pd.api.types.infer_dtype(weights) == "boolean" or set(numbers) == {0, 1}
     return numbers.astype(bool) if is_choice else numbers

@@ -30,7 +30,8 @@ _ADVICE = {
     "Poisson": _COUNTS,
     "NegativeBinomial": f"{_COUNTS} {_BY_LIKELIHOOD}",
     "SurveyFit": "A survey fit has no likelihood. Report it with odds_ratios, delta_band "
-    "or standardise. A term is significant if its interval excludes no effect.",
+    "or standardise. To test a coefficient, see whether the interval of its odds "
+    "ratio contains 1.",
     "MNLogit": f"Compare mnlogit fits with anova. {_CLASSES}",
     "OrderedModel": f"{_CLASSES} {_BY_LIKELIHOOD}",
     "ConditionalLogit": "A conditional fit has no intercept, so it gives no "

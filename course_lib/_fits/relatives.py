@@ -14,25 +14,30 @@ from scipy.special import gammaln
 FEW = 12
 #: Products are first looked for in this many rows, which is much quicker.
 FIRST_LOOK = 1000
+#: A product may leave this share of the variance, from being rounded in a spreadsheet.
+EXACT = 1e-5
 
 
 def made_from(
-    table: pd.DataFrame, source: str, others: list[str], unit: np.ndarray
-) -> Iterator[str]:
-    """The `others` that were made from `source`, alone or with one of the others.
+    table: pd.DataFrame, source: str, suspects: list[str], unit: np.ndarray
+) -> Iterator[tuple[str, ...]]:
+    """Each of the `suspects` that was made from `source`, with any other column used.
 
     Rows with the same `unit` are in one cluster, so they count as one piece of evidence.
     """
-    others = [name for name in others if table[name].nunique() > 1]
-    for name in others:
+    others = [name for name in table if name != source and table[name].nunique() > 1]
+    suspects = [name for name in others if name in suspects]
+    for name in suspects:
         if is_function(table[name], table[source], unit):
-            yield name
-    yield from _products(table, source, others)
+            yield (name,)
+    yield from _products(table, source, suspects, others)
 
 
 def is_function(column: pd.Series, source: pd.Series, unit: np.ndarray) -> bool:
     """Whether the column is a curve in a number, or puts its values into bands."""
     if not _is_number(source):
+        return False
+    if len(column) > FIRST_LOOK and not _may_be_function(column, source):
         return False
     x, y = source.to_numpy(float), pd.factorize(column, sort=True)[0]
     order = np.argsort(x, kind="stable")
@@ -57,6 +62,15 @@ def is_function(column: pd.Series, source: pd.Series, unit: np.ndarray) -> bool:
     return bool(log_regular - log_all < np.log(0.005))
 
 
+def _may_be_function(column: pd.Series, source: pd.Series) -> bool:
+    """A quick look at the first rows: is there one value for each x, and few turns?"""
+    x, y = source.to_numpy(float)[:FIRST_LOOK], column.iloc[:FIRST_LOOK]
+    order = np.argsort(x)
+    steps = np.diff(pd.factorize(y, sort=True)[0][order])
+    turns = np.count_nonzero(np.diff(np.sign(steps[steps != 0])))
+    return bool(turns < 100 and not steps[np.diff(x[order]) == 0].any())
+
+
 def forced_value(column: pd.Series, chosen: np.ndarray, unit: np.ndarray) -> list:
     """The one value that the column has in all the chosen rows, if it cannot be chance.
 
@@ -73,9 +87,11 @@ def forced_value(column: pd.Series, chosen: np.ndarray, unit: np.ndarray) -> lis
     return values if chance < 1e-4 else []
 
 
-def _products(table: pd.DataFrame, source: str, others: list[str]) -> Iterator[str]:
-    """Columns that are an exact sum of products of `source` and one other column."""
-    numbers = [name for name in others if _is_number(table[name])]
+def _products(
+    table: pd.DataFrame, source: str, suspects: list[str], partners: list[str]
+) -> Iterator[tuple[str, str]]:
+    """Columns that are an exact sum of products of `source` and one partner."""
+    numbers = [name for name in suspects if _is_number(table[name])]
     if not numbers:
         return
     targets, names = [], []
@@ -84,24 +100,26 @@ def _products(table: pd.DataFrame, source: str, others: list[str]) -> Iterator[s
         forms = [values, np.log(values)] if values.min() > 0 else [values]
         targets += forms  # the log finds a ratio, such as BMI from weight
         names += [name] * len(forms)
-    Y, A = np.column_stack(targets), _basis(table[source], square=True)
+    Y = np.column_stack(targets)
     some = np.unique(np.linspace(0, len(table) - 1, FIRST_LOOK).astype(int))
+    few_rows = table.iloc[some]
+    A = _basis(few_rows[source], square=True)
 
-    for partner in others:
-        B = _basis(table[partner], square=False)
-        gain_needed = 1e-5
-        suspects = left_over(_crossed(A[some], B[some]), Y[some]) < gain_needed
-        suspects &= np.array(names) != partner
-        if not suspects.any():
+    for partner in partners:
+        B = _basis(few_rows[partner], square=False)
+        likely = left_over(_crossed(A, B), Y[some]) < EXACT
+        likely &= np.array(names) != partner
+        if not likely.any():
             continue
+        B = _basis(table[partner], square=False)
+        crossed = _crossed(_basis(table[source], square=True), B)
         # With few patterns, anything that is constant within them would fit exactly.
-        crossed = _crossed(A, B)
         if len(table[[source, partner]].drop_duplicates()) < crossed.shape[1] + 3:
             continue
-        with_source = left_over(crossed, Y[:, suspects])
-        without = left_over(B, Y[:, suspects])
-        exact = (without > 1e-9) & (with_source < gain_needed * without)
-        yield from np.array(names, object)[suspects][exact]
+        with_source, without = (left_over(X, Y[:, likely]) for X in (crossed, B))
+        exact = (without > 1e-9) & (with_source < EXACT * without)
+        for name in np.array(names, object)[likely][exact]:
+            yield name, partner
 
 
 def _basis(column: pd.Series, square: bool) -> np.ndarray:

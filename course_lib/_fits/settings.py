@@ -38,9 +38,10 @@ def check_can_vary(
     `own` holds the covariates of the fitted rows, and `unit` says which are in a cluster.
     """
     varied = list(values.names)
-    others = [name for name in own if name not in varied and not own[name].hasnans]
-    for source in varied:
-        for name in made_from(own, source, others, unit):
+    own = own.dropna(axis=1)  # a term such as x.fillna(0) can leave gaps in a column
+    others = [name for name in own if name not in varied]
+    for source in own.columns.intersection(varied):
+        for name, *_ in made_from(own, source, others, unit):
             raise ValueError(
                 f"The column {name!r} was made from {source!r}, so it cannot stay the "
                 f"same while {source!r} changes. {_advice(source, name)}"

@@ -15,6 +15,10 @@ from .coding import Coding, plain_flags
 from .relatives import FEW, is_function, left_over
 
 RECORD = "imputation"
+_WRITE_IT = (
+    "Write the term in the formula, as in x:z, I(x**2) or pd.cut(x, [0, 50, 100]). Give "
+    "that formula both to impute and to the fit."
+)
 
 
 def log_of(column: Any) -> str:
@@ -31,11 +35,15 @@ def functions_in(X: np.ndarray, column: pd.Series) -> list[str]:
     return [name for name, shape in shapes.items() if _spans(X, shape)]
 
 
+def was_imputed(coding: Coding) -> bool:
+    return RECORD in getattr(coding.table, "attrs", {})
+
+
 def why_unsupported(coding: Coding, has_classes: bool) -> str:
     """The reason, or "" if there is none. `has_classes` is for a multinomial fit."""
-    record = getattr(coding.table, "attrs", {}).get(RECORD)
-    if not record or coding.spec is None:
+    if not was_imputed(coding) or coding.spec is None:
         return ""
+    record = coding.table.attrs[RECORD]
     table = plain_flags(coding.table)
     old = [name for name in record["columns"] if name in table]
     sources: dict[str, str] = {}
@@ -43,9 +51,15 @@ def why_unsupported(coding: Coding, has_classes: bool) -> str:
         sources[name] = name if name in old else _source(table, name, old)
         if not sources[name]:
             return (
-                f"The model uses {name!r}, but impute did not, so the drawn values ignore "
-                "it. Give impute every column of the model, with the response. Write a "
-                "curve or a product in the formula, and give that as formula=."
+                f"The model uses {name!r}, but impute had no such column. Give impute "
+                "every column of the model, with the response, and rename none "
+                f"afterwards. If you made this one from others: {_WRITE_IT}"
+            )
+    for made, *parents in record["relatives"]:
+        if {made, *parents} <= set(coding.covariates):
+            return (
+                f"The column {made!r} was made from {' and '.join(map(repr, parents))}, "
+                f"but was imputed as a column of its own. Leave it out. {_WRITE_IT}"
             )
 
     responses = sorted({sources[name] for name in coding.responses})
@@ -56,6 +70,10 @@ def why_unsupported(coding: Coding, has_classes: bool) -> str:
         "so the drawn values would weaken it. Impute again, with "
         f"formula={coding.formula!r}."
     )
+    if any(
+        name != source for name, source in sources.items() if name in coding.covariates
+    ):
+        advice = f"and the model has a column that was made afterwards. {_WRITE_IT}"
     if has_classes and not any(any_function_of(responses[0]) in term for term in held):
         return f"impute took the classes of {responses[0]!r} for numbers, {advice}"
 
@@ -69,7 +87,7 @@ def why_unsupported(coding: Coding, has_classes: bool) -> str:
                 needs.append(_names(factor, coding.spec, table, own))
         at_risk = imputed & (columns | set(responses))
         if at_risk and not any(all(n & set(had) for n in needs) for had in held):
-            return f"The imputation model did not have the term {term.name()}, {advice}"
+            return f"The imputation's formula did not have the term {term.name()}, {advice}"
     return ""
 
 

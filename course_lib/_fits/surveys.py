@@ -95,11 +95,11 @@ def _read_subgroup(subgroup: Any, data: pd.DataFrame) -> np.ndarray:
         raise ValueError(
             "subgroup and data have different indexes. Take both from one table."
         )
-    chosen = pd.Series(np.ravel(subgroup), dtype=object)
+    chosen = pd.Series(np.ravel(subgroup), dtype=object).dropna()
     if len(chosen) != len(data) or not chosen.isin([False, True]).all():
         raise ValueError(
             f"subgroup must be True or False for each of the {len(data)} rows, as in "
-            "subgroup=data['age'] >= 65."
+            "subgroup=data['age'] >= 65. Where it is missing, choose with fillna(False)."
         )
     return chosen.to_numpy(bool)
 

@@ -26,6 +26,16 @@ def check_columns(data: pd.DataFrame, needed: Iterable[Any], what: str) -> None:
             )
 
 
+def why_class_was_lost(label: Any) -> str:
+    """Advice for a class that no row has, if pandas reads its label as missing."""
+    if str(label).lower() not in ("none", "na", "n/a", "null", "nan"):
+        return ""
+    return (
+        "pandas reads that word in a file as a missing value. Read the file again with "
+        "keep_default_na=False, na_values=[''], so that those rows keep their class."
+    )
+
+
 def finite_array(values: Any, what: str) -> np.ndarray:
     """Return `values` as an array of floats, all of them finite."""
     try:
@@ -56,8 +66,9 @@ def check_counts(r: Any, n: Any) -> tuple[np.ndarray, np.ndarray]:
     ]:
         if bad.any():
             i = np.flatnonzero(bad)[0]
+            advice = " Code a yes-or-no response as 1 and 0." if (n == 1).all() else ""
             raise ValueError(
                 f"{problem}, but position {i} has r = {r.flat[i]:g} and "
-                f"n = {n.flat[i]:g}. r counts the successes among n trials."
+                f"n = {n.flat[i]:g}. r counts the successes among n trials.{advice}"
             )
     return r.round(), n.round()

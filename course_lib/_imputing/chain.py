@@ -52,7 +52,8 @@ class Step:
         W_recorded, W_missing = np.hsplit(W, [len(column.recorded)])
         if self._peak is None or self._moves:
             self._peak = model.fit(W_recorded, self._seen, self._peak)
-        picked = model.draw(self._peak, W_missing, rng)
+        theta = model.draw_theta(self._peak, W_recorded, self._seen, rng)
+        picked = model.draw(theta, W_missing, rng)
         within = rng.integers(model.counts[picked])
         column.donor[missing] = self._donors[self._first_donor[picked] + within]
 

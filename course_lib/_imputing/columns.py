@@ -7,15 +7,13 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
-from .._fits.validation import finite_array
+from .._fits.validation import finite_array, why_class_was_lost
 
 #: A column with more classes than this probably holds names, or numbers as text.
 MOST_CLASSES = 50
 #: A column with more different numbers than this is cut into bands, of this width in
 #: standard deviations of a normal distribution. A draw picks a band, and then a row in it.
 MOST_CANDIDATES, BAND = 25, 0.3
-#: pandas reads these words in a file as missing values.
-READ_AS_MISSING = {"none", "na", "n/a", "null", "nan"}
 
 
 @dataclass(eq=False)
@@ -127,12 +125,10 @@ def _read_column(column: pd.Series) -> Column:
 def _check_no_class_was_lost(column: pd.Series) -> None:
     if isinstance(column.dtype, pd.CategoricalDtype) and column.hasnans:
         for label in column.cat.categories.difference(column.dropna().unique()):
-            if str(label).lower() in READ_AS_MISSING:
+            if advice := why_class_was_lost(label):
                 raise ValueError(
                     f"Column {column.name!r} has a class {label!r}, but no row is in it. "
-                    "pandas reads that word in a file as a missing value. Read the file "
-                    "again with keep_default_na=False, na_values=[''], so that those "
-                    "rows keep their class."
+                    + advice
                 )
 
 

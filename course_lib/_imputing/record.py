@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from .._fits.relatives import FIRST_LOOK, made_from
 from .._fits.support import any_function_of, functions_in, log_of
 from .formulas import Factor, Formula
 
@@ -31,7 +32,23 @@ def describe(
         "terms": terms,
         "response": response,
         "formula_terms": formula_terms,
+        "relatives": _relatives(data),
     }
+
+
+def _relatives(data: pd.DataFrame) -> list[list[str]]:
+    """Each incomplete column that was made from others, followed by those others."""
+    complete = data.dropna().iloc[:FIRST_LOOK]
+    incomplete = [name for name in data if data[name].hasnans]
+    if complete.empty:
+        return []
+    return [
+        [str(name), str(source), *map(str, partner)]
+        for source in data
+        for name, *partner in made_from(
+            complete, source, incomplete, np.arange(len(complete))
+        )
+    ]
 
 
 def _functions(factor: Factor, data: pd.DataFrame) -> list[str]:

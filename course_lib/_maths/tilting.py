@@ -14,8 +14,12 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from scipy import special
 
 from .newton import Point, climb
+
+#: With more recorded rows than MANY_ROWS, the normal approximation needs no correction.
+TRIES, MANY_ROWS = 5, 5000
 
 
 @dataclass(frozen=True)
@@ -43,13 +47,20 @@ class Tilting:
         eta -= eta.max(axis=0)
         return eta
 
-    def posterior(self, theta: np.ndarray, W: np.ndarray, seen: np.ndarray) -> Point:
-        """Its log and derivatives, given that row i has the candidate seen[i]."""
+    def _height(
+        self, theta: np.ndarray, W: np.ndarray, seen: np.ndarray
+    ) -> tuple[float, np.ndarray]:
+        """The log of the posterior, and the probabilities, (candidates, rows)."""
         eta = self._log_weights(theta, W)
         height = eta[seen, np.arange(len(seen))].sum() - theta @ theta / 2
         P = np.exp(eta, out=eta)
         total = P.sum(axis=0)
         P /= total
+        return height - np.log(total).sum(), P
+
+    def posterior(self, theta: np.ndarray, W: np.ndarray, seen: np.ndarray) -> Point:
+        """Its log and derivatives, given that row i has the candidate seen[i]."""
+        height, P = self._height(theta, W, seen)
 
         # As in logistic regression, the score is observed minus expected, and the
         # information is a covariance under the model.
@@ -65,7 +76,7 @@ class Tilting:
                 information[block, other] += part
                 if other != block:
                     information[other, block] += part.T
-        return Point(theta, height - np.log(total).sum(), score, information)
+        return Point(theta, height, score, information)
 
     def fit(self, W: np.ndarray, seen: np.ndarray, start: Point | None) -> Point:
         """The posterior's peak. `start` is the peak for slightly different W, if any."""
@@ -78,14 +89,29 @@ class Tilting:
         # From about one standard error away in each coefficient, one step is enough.
         return climb(surface, start.at, close=len(W) / 2)
 
-    def draw(self, peak: Point, W: np.ndarray, rng: np.random.Generator) -> np.ndarray:
-        """Draw theta from the normal approximation, and then a candidate for each row."""
+    def draw_theta(
+        self, peak: Point, W: np.ndarray, seen: np.ndarray, rng: np.random.Generator
+    ) -> np.ndarray:
+        """A draw from the posterior, by way of its normal approximation."""
         precisions, axes = np.linalg.eigh(peak.information)
         # Where the recorded rows say nothing, as of a site that never measured this
         # column, the prior would give wild values. Such a site is drawn as an average one.
         informed = precisions > 1 + 1e-6 + 1e-13 * precisions.max()
-        root = (axes[:, informed] / np.sqrt(precisions[informed])) @ axes[:, informed].T
-        theta = peak.at + root @ rng.normal(size=len(W))
+        axes, precisions = axes[:, informed], precisions[informed]
+        z = rng.normal(size=(TRIES, len(W))) @ axes
+        thetas = peak.at + (z / np.sqrt(precisions)) @ axes.T
+        if len(seen) > MANY_ROWS:
+            return thetas[0]
 
+        # In a small table, the approximation can make an extreme value far too likely.
+        # So choose among a few draws, by the ratio of the posterior to the approximation.
+        heights = np.array([self._height(theta, W, seen)[0] for theta in thetas])
+        log_ratios = heights + (z**2).sum(axis=1) / 2
+        return thetas[rng.choice(TRIES, p=special.softmax(log_ratios))]
+
+    def draw(
+        self, theta: np.ndarray, W: np.ndarray, rng: np.random.Generator
+    ) -> np.ndarray:
+        """A candidate for each row."""
         below = np.exp(self._log_weights(theta, W)).cumsum(axis=0)
         return np.sum(below[:-1] < rng.random(W.shape[1]) * below[-1], axis=0)

@@ -49,14 +49,21 @@ class PenalisedLikelihood:
             plain.information - bend / 2,
         )
 
+    def _has_high_leverage(self) -> bool:
+        """Whether any row could hold over 1% of the information in some direction."""
+        r, n = self.model.r, self.model.n
+        rarer_share = min(r.sum(), (n - r).sum()) / n.sum()
+        leverages = (self.model.X**2).sum(axis=1) * n / n.mean()
+        return bool(leverages.max() > 0.01 * rarer_share)
+
     def peaks(self) -> list[Point]:
-        """The peaks that five climbs reach, highest first.
+        """The peaks that up to five climbs reach, highest first.
 
         A row of high leverage can give the penalised likelihood a second peak. So climb
         from zero, and from plain fits to counts with ever less padding added.
         """
         starts = [np.zeros(self.model.X.shape[1])]
-        for padding in (1, 0.1, 0.02, 0.001):
+        for padding in (1, 0.1, 0.02, 0.001) if self._has_high_leverage() else ():
             r, n = self.model.r + padding / 2, self.model.n + padding
             with suppress(NoEstimate):
                 starts.append(climb(replace(self.model, r=r, n=n).point, starts[-1]).at)
@@ -89,7 +96,7 @@ def firth(formula: str, data: pd.DataFrame, *, weights: Any = None) -> FirthFit:
     the penalty. This is called FLIC. `params` holds Firth's own intercept.
 
     The response is 0/1, True/False, two columns (`r + I(n - r) ~ x`), or proportions
-    with the numbers of trials as `weights`.
+    with the numbers of trials as `weights`, which can name a column.
 
     >>> fit = firth("HG ~ NV + PI + EH", load("endometrial"))
     >>> fit.predict({"NV": [0, 1], "PI": 16, "EH": 1.64}).round(2).tolist()

@@ -101,7 +101,7 @@ def test_every_table_names_its_event_and_its_rows():
         (cl.standardise(rates, "Eth", ["A"]).table, "rate of Days"),
         (cl.odds_ratios(classes), "odds ratio for party"),
         (cl.delta_band(classes, anes, 20), "probability of party = 20"),
-        (cl.odds_ratios(ordered), "odds ratio for a higher party"),
+        (cl.odds_ratios(ordered), "odds ratio for a higher party (10 to 30)"),
         (cl.delta_band(ordered, anes, [20, 30]), "probability of party = 20 or 30"),
     ]:
         assert table.columns.name == corner
@@ -112,3 +112,31 @@ def test_tables_for_different_events_are_not_pooled():
     fit = mnlogit("party ~ age", voters())
     with pytest.raises(ValueError, match="different rows or quantities"):
         cl.pool([cl.delta_band(fit, {"age": 40}, party) for party in (10, 20)])
+
+
+def test_a_comparison_does_not_take_a_missing_value_for_false():
+    data = BIRTHS.assign(lwt=BIRTHS["lwt"].mask(BIRTHS.index % 4 == 0))
+    for call in (
+        lambda: cl.firth("low ~ I(lwt > 120)", data),
+        lambda: cl.odds_ratios(glm("low ~ I(lwt > 120)", data)),
+        lambda: cl.odds_ratios(glm("I(1 * (lwt > 120)) ~ smoke", data)),
+    ):
+        with pytest.raises(ValueError, match="48 missing values of 'lwt' as False"):
+            call()
+    dropped = glm("low ~ smoke:lwt + I(lwt > 120)", data)
+    assert len(cl.odds_ratios(dropped)) == 3
+
+
+@pytest.mark.filterwarnings("ignore")
+def test_a_class_that_pandas_read_as_missing_is_named():
+    grades = BIRTHS["race"].map({"black": "Some", "other": "Much"})
+    data = BIRTHS.assign(pain=pd.Categorical(grades, ["None", "Some", "Much"], True))
+    fit = OrderedModel.from_formula("pain ~ age", data, distr="logit").fit(disp=False)
+    with pytest.raises(ValueError, match="class 'None'.*keep_default_na"):
+        cl.odds_ratios(fit)
+
+
+def test_bands_from_pd_cut_are_labelled_as_pandas_prints_them():
+    data = BIRTHS.assign(band=pd.cut(BIRTHS["age"], [10, 20, 50]))
+    levels = cl.odds_ratios(glm("low ~ band", data)).loc["band"].index
+    assert list(levels) == ["(10, 20] (reference)", "(20, 50]"]

@@ -55,9 +55,9 @@ def test_a_seed_repeats_the_draws_and_a_complete_table_is_copied():
 @pytest.mark.parametrize(
     ("recorded", "variance"),
     [
-        # The mean of 60 new values varies by sigma^2 (1/20 + 1/60), and the posterior
-        # mean of sigma^2 is the sum of squares, 665, over 17.
-        (np.arange(20.0), 665 / 17 * (1 / 20 + 1 / 60)),
+        # Rubin's Bayesian bootstrap: the mean of m new values, given n recorded ones with
+        # variance v, has the variance v (n + m) / ((n + 1) m).
+        (np.arange(20.0), 33.25 * 80 / (21 * 60)),
         (np.arange(60.0) % 2, 0.25 * (1 / 60 + 1 / 60)),
     ],
 )

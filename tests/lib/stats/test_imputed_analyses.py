@@ -1,5 +1,6 @@
 """From `impute` to `pool`: the right answer on awkward tables, or a refusal."""
 
+import io
 import pickle
 
 import numpy as np
@@ -10,7 +11,7 @@ from scipy.special import expit
 
 import course_lib as cl
 from course_lib import impute, pool, spline
-from support.fits import mnlogit
+from support.fits import glm, mnlogit
 
 
 def logit(formula, table):
@@ -60,13 +61,9 @@ def test_a_site_that_never_measured_and_a_flag_for_missing_give_average_values(
     data = full.assign(site=np.repeat([*"abcd"], 500))
     data["bmi"] = data["bmi"].mask(data["site"] == site)
     flagged = data.drop(columns="site").assign(flag=data["bmi"].isna())
-    for table in (
-        *impute(data[::order], 3, rng=0),
-        *impute(flagged[::order], 3, rng=0),
-    ):
-        assert table["bmi"][data["bmi"].isna()[::order]].mean() == pytest.approx(
-            27, abs=0.7
-        )
+    for table in (data[::order], flagged[::order]):
+        drawn = [t["bmi"][table["bmi"].isna()] for t in impute(table, 4, rng=0)]
+        assert np.mean(drawn) == pytest.approx(27, abs=0.5)
 
 
 @pytest.mark.parametrize("formula", [None, "y ~ np.log(crp) + age"])
@@ -146,9 +143,9 @@ def test_an_analysis_that_the_imputation_supports_is_pooled(options, analysis):
         ({}, "y ~ x + spline(z)", r"term spline\(z\).*formula='y ~ x \+ spline\(z\)'"),
         ({}, "y ~ x * z", "term x:z"),
         ({}, "y ~ x + I(z > 1)", "did not have the term"),
-        ({}, "y ~ z + square", "term square"),
-        ({}, "y ~ z + product", "uses 'product', but impute did not"),
-        ({}, "other ~ z", "uses 'other', but impute did not"),
+        ({}, "y ~ z + square", "term square.*made afterwards.*both to impute"),
+        ({}, "y ~ z + product", "uses 'product', but impute had no.*x:z"),
+        ({}, "other ~ z", "uses 'other', but impute had no"),
         ({"by": "x"}, "y ~ z * age", "term z:age"),
         ({"formula": "y ~ x * z"}, "y ~ x * z + I(z**2)", "did not have the term"),
         ({"formula": "y ~ age * z"}, "x ~ age * z", "term age:z"),
@@ -198,8 +195,8 @@ def test_pooled_firth_limits_lie_among_the_tables_own():
     assert 1 < min(lowest) <= pooled["lower"].item() <= max(lowest)
     same = pool([tables[0]] * 2, level=0.9)[["lower", "upper"]]
     np.testing.assert_allclose(same, np.exp(cl.profile_ci(fits[0], 0.9)[1:]), rtol=1e-4)
-    with pytest.raises(ValueError, match="rounded or changed"):
-        pool([table.round(2) for table in tables])
+    with pytest.raises(ValueError, match="were changed"):
+        pool([2 * table for table in tables])
 
 
 def test_dates_and_whole_numbers_are_imputed_as_they_are():
@@ -239,3 +236,37 @@ def test_dates_and_whole_numbers_are_imputed_as_they_are():
 def test_what_cannot_be_imputed_is_refused_by_name(change, formula, cause):
     with pytest.raises(ValueError, match=cause):
         impute(change(with_extras()), 1, formula=formula)
+
+
+@pytest.mark.parametrize("partner", ["x", "age"])
+@pytest.mark.parametrize("given", [False, True])
+def test_a_hand_made_product_that_was_imputed_by_itself_is_not_pooled(partner, given):
+    formula = f"y ~ z + {partner} + product"
+    data = with_extras().eval(f"product = z * {partner}")
+    tables = impute(data, 2, formula=formula if given else None, rng=0)
+    with pytest.raises(ValueError, match="'product' was made from"):
+        pooled_ratios(formula, tables)
+    assert len(pooled_ratios(f"y ~ z + {partner}", tables)) == 2
+
+
+def test_a_table_of_counts_must_be_made_into_rows_first():
+    counts = with_extras().eval("high = (z > 0) + 0 * z")[["y", "x", "high"]]
+    counts = counts.value_counts(dropna=False).reset_index()
+    fits = [
+        glm("y ~ high", t, freq_weights=t["count"]) for t in impute(counts, 2, rng=0)
+    ]
+    with pytest.raises(ValueError, match="a row for each individual"):
+        pool([cl.odds_ratios(fit) for fit in fits])
+
+
+def test_tables_that_were_rounded_saved_or_joined_are_not_pooled_on_the_wrong_scale():
+    fits = [logit("y ~ x + z", table) for table in impute(with_extras(), 2, rng=0)]
+    risks = [cl.standardise(fit, "x", [0, 1]) for fit in fits]
+    saved = [pd.read_csv(io.StringIO(cl.odds_ratios(fit).to_csv())) for fit in fits]
+    for tables, cause in [
+        ([risk.table.round(2) for risk in risks], "was rounded"),
+        ([pd.concat([risk.table, risk.ratio]) for risk in risks], "another scale"),
+        (saved, "another scale"),
+    ]:
+        with pytest.raises(ValueError, match=cause):
+            pool(tables)

@@ -38,6 +38,9 @@ def test_rows_that_are_given_as_data_keep_their_weights():
     chosen = cl.standardise(fit, "male", [False, True], weights=older).table
     given = cl.standardise(fit, "male", [False, True], PEOPLE[older].dropna()).table
     assert_allclose(chosen["estimate"], given["estimate"])
+    assert_allclose(
+        cl.standardise(fit, "male", [False, True], weights=1 * older).table, chosen
+    )
     with pytest.raises(ValueError, match="lack the response"):
         cl.standardise(fit, "male", [True], PEOPLE.dropna()[["agecat", "race"]])
 
@@ -50,6 +53,8 @@ def test_rows_that_are_given_as_data_keep_their_weights():
         (lambda d: d.assign(WTMEC2YR=-1), {}, "cannot be negative"),
         (lambda d: d.assign(WTMEC2YR=d["HI_CHOL"]), {}, "'WTMEC2YR' of data has 745"),
         (lambda d: d, {"clusters": "SDMVSTRA"}, "No stratum has two clusters"),
+        (lambda d: d.assign(HI_CHOL=d["RIAGENDR"] * d["race"].eq(1)), {}, "as 1 and 0"),
+        (lambda d: d, {"subgroup": PEOPLE["HI_CHOL"].astype("boolean")}, "fillna"),
         (lambda d: d, {"subgroup": "race"}, "True or False"),
         (lambda d: d, {"subgroup": PEOPLE["male"][1:]}, "different indexes"),
         (lambda d: d, {"subgroup": PEOPLE["race"] > 9}, "No row is left"),
