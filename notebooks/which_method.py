@@ -100,7 +100,7 @@ use_style()
 
 # %%
 women = load("titanic_passengers").query("sex == 'female' and passengerClass != '3rd'")
-women = women.assign(died=(women["survived"] == "no").astype(int))
+women = women.assign(died=women["survived"].map({"no": 1, "yes": 0}))
 
 FORMULA = "died ~ passengerClass + age"
 tables = impute(women[["died", "passengerClass", "age"]], formula=FORMULA, rng=1)
