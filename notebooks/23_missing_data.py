@@ -273,7 +273,7 @@ gaps[["estimate", "lower", "upper", "complete cases"]].round(3)
 #
 # A report should also say how many values were missing and for whom, what the imputation model was, and how many tables were made.
 #
-# Be careful with other software. In some of our simulations, 95% intervals from statsmodels' `MICEData` and scikit-learn's `IterativeImputer` contained the truth too rarely. `impute` has limits too: it cannot go beyond the recorded values, and it treats the rows as independent.
+# Be careful with other software. In our simulations, 95% intervals from scikit-learn's `IterativeImputer` contained the truth too rarely. `impute` has limits too: it cannot go beyond the recorded values, and it treats the rows as independent.
 #
 # ## Does it work? (optional)
 #

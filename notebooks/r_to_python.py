@@ -336,7 +336,7 @@ age_test.round(3)
 # %% [markdown]
 # ### Missing values
 #
-# See [lesson 23](23_missing_data.ipynb). The imputations are random, and come from different models, so the two languages agree only roughly. If your analysis has a curve or an interaction, give it to `impute` as `formula=`. In R, that needs the package smcfcs. `pool` applies Rubin's rules to any tables with the columns `estimate` and `se`, such as those from `odds_ratios` or `standardise`. Avoid statsmodels' `MICEData`, whose intervals can be too narrow.
+# See [lesson 23](23_missing_data.ipynb). The imputations are random, and come from different models, so the two languages agree only roughly. If your analysis has a curve or an interaction, give it to `impute` as `formula=`. In R, that needs the package smcfcs. `pool` applies Rubin's rules to any tables with the columns `estimate` and `se`, such as those from `odds_ratios` or `standardise`.
 
 # %%
 titanic = cl.load("titanic_passengers")
