@@ -2,7 +2,7 @@
 
 import hashlib
 import os
-import stat
+import shutil
 from pathlib import Path
 
 #: What `write` leaves in a folder if its process is killed.
@@ -21,14 +21,21 @@ def write(path: Path, content: str | bytes) -> bool:
     path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_name(f".{digest(path.name)}-{os.getpid()}.partial")
     try:
-        partial.touch()
-        if path.is_file():  # a private file stays private
-            partial.chmod(path.stat().st_mode | stat.S_IWUSR)
-        partial.write_bytes(data)
+        write_successor(partial, data, of=path)
         partial.replace(path)
     finally:
         partial.unlink(missing_ok=True)
     return True
+
+
+def write_successor(path: Path, data: bytes, *, of: Path) -> None:
+    """Write a file that will replace another, with its mode, so that it is as private."""
+    if not of.is_file():
+        path.write_bytes(data)
+        return
+    path.touch(mode=0o600)
+    path.write_bytes(data)
+    shutil.copymode(of, path)
 
 
 def as_bytes(content: str | bytes) -> bytes:

@@ -6,6 +6,7 @@ from typing import Any
 
 import click
 
+from ..privacy import folders
 from .shared import out_option, say
 
 
@@ -44,9 +45,9 @@ def exam(lessons: tuple[str, ...], out: Path, **options: Any) -> None:
 
     LESSONS is such as 1-6 16, or a TOML file that names the questions.
     """
-    from ..publish.exams import folder, papers, request
+    from ..publish.exams import papers, request
 
-    folder.refuse_site(out)
+    folders.check_private(out, folders.EXAM)
     say(papers.write(request.read(lessons, options, minutes=50, versions=1), out))
 
 
@@ -59,7 +60,7 @@ def quiz(lessons: tuple[str, ...], out: Path, **options: Any) -> None:
 
     LESSONS is such as 1-6 16, or a TOML file that names the questions.
     """
-    from ..publish.exams import folder, quizzes, request
+    from ..publish.exams import quizzes, request
 
-    folder.refuse_site(out)
+    folders.check_private(out, folders.QUIZ)
     say(quizzes.write(request.read(lessons, options, minutes=20, versions=30), out))

@@ -12,6 +12,7 @@ from ..homework import release, source
 from ..homework.rehearse import rehearse_if_private
 from ..notebooks import links, notebook, own, pairs
 from ..notebooks.markdown import PARSER
+from ..privacy.publishing import refuse_private_file
 from . import solutions, start_page
 from .plan import Plan, PlannedPage
 
@@ -81,15 +82,11 @@ def version(entry: PlannedPage, nb: NotebookNode, read: list[Path]) -> str:
 
 
 def refuse_private(file: Path) -> None:
-    if solutions.is_exam(file):
-        raise CourseError(
-            f"{file} is part of an exam, so it cannot go into a site or a working folder. "
-            "Take it out of the plan's files, and remove any link to it."
-        )
+    advice = "Take it out of the plan's files, and remove any link to it."
+    refuse_private_file(file, advice)
     if solutions.may_be_in(file):
         raise CourseError(
-            f"{file} may hold a homework's solutions, so it cannot go to students. "
-            "Take it out of the plan's files, and remove any link to it."
+            f"{file} may hold a homework's solutions, so it cannot go to students. {advice}"
         )
     if notebook.is_notebook(file) and any(
         map(notebook.removed, notebook.read(file).cells)

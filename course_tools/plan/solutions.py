@@ -1,4 +1,4 @@
-"""Tell from a file itself whether it may give away an exam, or a homework's answers."""
+"""Tell from a file itself whether it may give away a homework's answers."""
 
 import re
 from pathlib import Path
@@ -6,28 +6,30 @@ from pathlib import Path
 from ..errors import CourseError
 from ..homework import source
 from ..notebooks import notebook
+from ..privacy import contents
 
 #: How the heading of a page with solutions ends, under the link to its index.
 _PAGE = re.compile(rb'<p class="crumbs">.*\n<h1[^>]*>.* \(solutions\)</h1>')
-#: Every file of an exam or a quiz has this near its start or, in a zip, at its end.
-EXAM_MARK = "An exam from Logit Course. Do not publish this file."
-
-
-def is_exam(path: Path) -> bool:
-    if path.suffix not in (".html", ".htm", ".toml", ".xml", ".zip"):
-        return False
-    content = path.read_bytes()
-    return EXAM_MARK.encode() in content[:500] + content[-100:]
+#: What shows a set's source or an issued copy, without reading it as a notebook.
+_HOMEWORK = re.compile(rb"### BEGIN (SOLUTION|KEY)|start\(.{1,100}, format=\d")
 
 
 def may_be_in(path: Path) -> bool:
-    """True of a set's source, an issued copy of one, and a page of solutions."""
+    """True of a set's source, an issued copy, a page of solutions, or an archive of any."""
     if path.suffix in (".html", ".htm"):
-        return bool(_PAGE.search(path.read_bytes().replace(b"\r\n", b"\n")))
+        return _is_page_of_solutions(path.read_bytes())
     if path.suffix not in (".py", ".ipynb"):
-        return False
+        return any(
+            _is_page_of_solutions(start) or _HOMEWORK.search(start)
+            for name, start in contents.parts(path)
+            if name.endswith((".html", ".htm", ".py", ".ipynb"))
+        )
     try:
         nb = notebook.read(path)
     except CourseError:
         return False
     return source.is_homework(nb)
+
+
+def _is_page_of_solutions(content: bytes) -> bool:
+    return bool(_PAGE.search(content.replace(b"\r\n", b"\n")))

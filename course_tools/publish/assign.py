@@ -9,6 +9,8 @@ from ..homework.release import issue
 from ..homework.source import Homework
 from ..notebooks import notebook
 from ..plan.colab import add_installer
+from ..privacy import folders
+from ..privacy.publishing import refuse_private_file
 from .manifest import File, Manifest
 
 
@@ -33,6 +35,9 @@ def assign(
 
     Given the `address` of a site, it installs `course_lib` from there when it must.
     """
+    folders.check_public(out, folders.ISSUED_HOMEWORK)
+    for file in homework.files:
+        refuse_private_file(homework.path.parent / file, "Take it out of key.files.")
     rehearse_if_private(homework)
     name = f"{homework.name}_solutions.ipynb" if solutions else f"{homework.name}.ipynb"
     nb = issue(homework, solutions=solutions, checks=checks)
@@ -40,6 +45,6 @@ def assign(
     contents: dict[str, str | bytes] = {name: notebook.dumps(nb), **homework.files}
     if (out / name).resolve() == homework.path.with_suffix(".ipynb").resolve():
         raise CourseError("That would replace the source. Give --out another folder.")
-    manifest = Manifest.read(out / ".course-assign.json")
+    manifest = Manifest.read(out / folders.ISSUED_HOMEWORK.manifest)
     manifest.update(map(File, contents, contents.values()), keep=manifest.versions)
     return [out / file for file in contents]

@@ -53,7 +53,7 @@ class Manifest:
     """`versions` has each file's contents, oldest first. `facts` are about the folder.
 
     A version is saved before its file is in place, so however a run ends, each file
-    can still be told from the user's, and has the note that is true of it.
+    can still be messages from the user's, and has the note that is true of it.
     """
 
     def __init__(
@@ -134,13 +134,13 @@ class Manifest:
         for partial in self.folder.glob(files.PARTIAL):
             partial.unlink(missing_ok=True)
         staging.mkdir(parents=True)
-        new, edited, told = {}, list[Path](), []
+        new, edited, messages = {}, list[Path](), []
         try:
             for name, content, note in wanted:
                 path, data = self.folder / name, files.as_bytes(content)
                 new[name] = self.expect(name, data, note)
                 if not (path.is_file() and path.read_bytes() == data):
-                    (staging / files.digest(name)).write_bytes(data)
+                    files.write_successor(staging / files.digest(name), data, of=path)
                     edited += [path] if self.is_edited(name) else []
             if edited and not set_aside:
                 raise CourseError(
@@ -153,7 +153,9 @@ class Manifest:
             for path in edited:
                 mark = files.digest(path.read_bytes())[:6]
                 kept = path.replace(path.with_stem(f"{path.stem}.edited-{mark}"))
-                told.append(f"{path.name} had been edited. Your copy is now {kept}.")
+                messages.append(
+                    f"{path.name} had been edited. Your copy is now {kept}."
+                )
             for name, version in new.items():
                 if (staged := staging / files.digest(name)).exists():
                     (self.folder / name).parent.mkdir(parents=True, exist_ok=True)
@@ -162,4 +164,4 @@ class Manifest:
             self.save()
         finally:
             shutil.rmtree(staging, ignore_errors=True)
-        return told
+        return messages

@@ -10,7 +10,7 @@ from text2qti.qti import QTI
 from text2qti.quiz import Quiz
 
 from ...plan import colab
-from ...plan.solutions import EXAM_MARK
+from ...privacy.contents import EXAM_MARK
 from .items import Item, as_html
 
 #: text2qti would take these for its own maths, commands and layout.

@@ -4,28 +4,21 @@ from pathlib import Path
 
 from ... import files
 from ...errors import CourseError
+from ...privacy import folders
 from ..manifest import File, Manifest
-from ..migrations.sites import HIDDEN
-from ..site.folder import MANIFEST
 
 
-def refuse_site(out: Path) -> None:
-    for folder in (out.resolve(), *out.resolve().parents):
-        if any((folder / name).exists() for name in (MANIFEST, *HIDDEN)):
-            raise CourseError(
-                f"{folder} is a site, which students will see. Give --out a private folder."
-            )
-
-
-def write(out: Path, kind: str, wanted: list[File], record: File) -> None:
+def write(out: Path, kind: folders.Kind, wanted: list[File], record: File) -> None:
     """More versions may be added. The `record` changes then, but nothing else may."""
-    manifest = Manifest.read(out / f".course-{kind}.json")
+    manifest = Manifest.read(out / kind.manifest)
     new = {file.name: files.digest(file.content) for file in wanted}
     for name, versions in manifest.versions.items():
         is_lost = name != record.name and new.get(name) != versions[-1].digest
         if is_lost and (out / name).exists():
+            noun = kind.description.split()[-1]
             raise CourseError(
-                f"{out} holds another {kind}, which may have been handed out, so nothing "
+                f"{out} holds another {noun}, which may have been handed out, so nothing "
                 "was written. Give --out another folder, or delete that one."
             )
+    folders.make_private(out, kind)
     manifest.update([record, *wanted], keep=())

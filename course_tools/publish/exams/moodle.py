@@ -8,7 +8,7 @@ from ...bank import writing
 from ...bank.parts import Part
 from ...files import digest
 from ...notebooks.formulas import Maths
-from ...plan.solutions import EXAM_MARK
+from ...privacy.contents import EXAM_MARK
 from .items import Item, as_html
 
 _TYPES = {"number": "numerical", "written": "essay"}

@@ -13,7 +13,8 @@ from ...bank import writing
 from ...bank.parts import LETTERS
 from ...bank.questions import Draw
 from ...files import digest
-from ...plan.solutions import EXAM_MARK
+from ...privacy.contents import EXAM_MARK
+from ...privacy.folders import EXAM
 from ...render.trusted import Trusted
 from ..manifest import File
 from . import folder
@@ -34,7 +35,7 @@ def write(exam: Exam, out: Path) -> list[str]:
         wanted.append(
             File(f"keys/{version}.html", Page(exam, draws, "key").html(**about))
         )
-    folder.write(out, "exam", wanted, File(RECORD, exam.record(out / "keys")))
+    folder.write(out, EXAM, wanted, File(RECORD, exam.record(out / "keys")))
     points = sum(draw.points for draw in versions[0])
     return [
         *exam.notices,

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from ...bank import writing
+from ...privacy.folders import QUIZ
 from ...render.trusted import Trusted
 from ..manifest import File
 from . import canvas, folder, items, moodle
@@ -31,7 +32,7 @@ def write(exam: Exam, out: Path) -> list[str]:
         File("canvas.zip", canvas.package(exam.title, about, groups)),
         File("moodle.xml", moodle.document(exam.title, about, groups)),
     ]
-    folder.write(out, "quiz", wanted, File(RECORD, exam.record(out)))
+    folder.write(out, QUIZ, wanted, File(RECORD, exam.record(out)))
     told = [
         f"Wrote {len(groups)} groups of up to {exam.versions} draws, for {exam.minutes} "
         f"minutes: {out / 'canvas.zip'} and {out / 'moodle.xml'}"

@@ -19,7 +19,7 @@ from ...bank.questions import SHIPPED, Draw, Question
 from ...bank.selection import select
 from ...errors import CourseError
 from ...plan import plan_file
-from ...plan.solutions import EXAM_MARK
+from ...privacy.contents import EXAM_MARK
 from ...render.trusted import Trusted
 
 #: How often each of an instructor's questions is drawn, to find a fault before it counts.

@@ -14,10 +14,12 @@ from ... import files
 from ...notebooks import catalogue
 from ...plan import stored
 from ...plan.plan import Plan, PlannedPage, Section
+from ...privacy.folders import SITE
 from ..manifest import Version, saved_form
 from ..site import search
 
-HIDDEN = (".course-handouts.json", ".course-slides.json", ".course-pages.json")
+#: The ledgers of the pages and of the decks, and the list of pages.
+HIDDEN = SITE.manifests[1:]
 _META = re.compile(r'^<meta name="course" content="([^"]*)">$', re.M)
 _SEAL = re.compile(r"<!-- (\w+) -->\n\Z")
 _DECK = re.compile(

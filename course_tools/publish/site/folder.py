@@ -10,14 +10,15 @@ from pydantic import TypeAdapter
 from ...errors import CourseError
 from ...plan import colab, copies, solutions, stored
 from ...plan.plan import OUTLINE, Plan, PlannedPage
+from ...privacy import folders
+from ...privacy.publishing import refuse_strays
 from ..manifest import File, Manifest
 from ..migrations import sites
 from ..slides.deck import SUFFIX, Deck, DeckNote, relabelled
 from . import frame
 from .notes import Page, PageNote
 
-#: It is not hidden, because people copy and upload a site without its hidden files.
-MANIFEST = "course-manifest.json"
+MANIFEST = folders.SITE.manifest
 _PAGE, _DECK = TypeAdapter(PageNote), TypeAdapter(DeckNote)
 
 
@@ -25,6 +26,7 @@ class Folder:
     """Change `pages`, `decks` and `downloads`, and then `write` them all in one step."""
 
     def __init__(self, path: Path) -> None:
+        folders.check_public(path, folders.SITE)
         self.path = path
         self._manifest = Manifest.read(path / MANIFEST, partial(sites.upgrade, path))
         self.pages: dict[str, Page] = {}
@@ -61,7 +63,7 @@ class Folder:
 
     def write(self, plan: Plan) -> None:
         """Leave in the folder just what belongs to its pages and decks."""
-        self._refuse_exams()
+        refuse_strays(self.path, self._manifest.versions)
         keep = {f"{name}.html" for name in self.pages} | {
             name + SUFFIX for name in self.decks
         }
@@ -110,15 +112,6 @@ class Folder:
         yield from frame.site(
             plan, self.pages, {n: d.note for n, d in self.decks.items()}
         )
-
-    def _refuse_exams(self) -> None:
-        for path in sorted(self.path.rglob("*")):
-            is_ours = path.relative_to(self.path).as_posix() in self._manifest.versions
-            if not is_ours and path.is_file() and solutions.is_exam(path):
-                raise CourseError(
-                    f"{path} is part of an exam, so nothing was written. Move it out of "
-                    "the folder, or give --out another one."
-                )
 
     def _refuse_stray_solutions(self) -> None:
         """Stop at solutions that the plan does not release, and that we may not delete."""

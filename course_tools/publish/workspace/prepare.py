@@ -6,6 +6,7 @@ from pathlib import Path
 from ...errors import CourseError
 from ...notebooks.catalogue import NOTEBOOKS
 from ...plan import plan as plans
+from ...privacy import folders
 from .contents import contents
 from .update import manifest_of, update
 
@@ -36,6 +37,7 @@ def prepare(folder: Path, plan_path: Path | None) -> Prepared:
     targets = {(folder / name).resolve() for name in given.files}
     if sources & targets or folder.resolve() in (NOTEBOOKS, NOTEBOOKS.parent):
         raise CourseError(f"{folder} holds the course's sources. Name another folder.")
+    folders.check_public(folder, folders.WORKING_FOLDER)
     changes = update(
         folder, given.files.items(), given.first_page, _name(plan), plan.title
     )

@@ -13,6 +13,7 @@ import nbformat
 from ... import files
 from ...notebooks import catalogue, links, notebook
 from ...notebooks.edits import fingerprint
+from ...privacy.folders import WORKING_FOLDER
 from ..manifest import Manifest
 from ..migrations import working_folders
 from .changes import Changes
@@ -36,7 +37,7 @@ class Given:
 
 
 def manifest_of(folder: Path) -> Manifest:
-    return Manifest.read(folder / ".course-init.json", working_folders.upgrade)
+    return Manifest.read(folder / WORKING_FOLDER.manifest, working_folders.upgrade)
 
 
 def update(

@@ -1,0 +1,1 @@
+"""The one rule that keeps marks, exams and keys away from what students get."""
