@@ -9,7 +9,7 @@ import sys
 import click
 
 from ..errors import CourseError, NeedsAnswer
-from . import exams, export, marks, pages, sets, study
+from . import exams, export, marks, pages, sets, sheets, study
 from .shared import say
 
 
@@ -22,6 +22,8 @@ from .shared import say
         sets.assign,
         marks.grade,
         marks.mark,
+        sheets.sheet,
+        sheets.collect,
         export.export,
         exams.exam,
         exams.quiz,

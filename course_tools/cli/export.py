@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from ..privacy import folders
 from .shared import out_option, path, say
 
 
@@ -21,6 +22,7 @@ def export(marks: Path, roster: Path, out: Path, column: str | None) -> None:
     from ..grading import folder
     from ..grading.export.upload import export
 
-    with folder.opened(marks) as (book, told):
-        say(told)
+    folders.check_private(out, folders.UPLOAD)
+    with folder.opened(marks) as (book, messages):
+        say(messages)
         say(export(book, roster, column, out))

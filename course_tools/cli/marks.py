@@ -109,7 +109,7 @@ def grade(
     already in the gradebook are graded.
     """
     from ..grading.grade import Options, grade
-    from ..grading.submissions.identify import Told
+    from ..grading.submissions.instructions import Instructions
     from ..homework import source
     from ..sandbox.runner import Runner
 
@@ -121,9 +121,10 @@ def grade(
     homework = source.load(catalogue.find(name, catalogue.homework()))
     pairs = [text.rpartition("=") for text in students]
     whose = {name.strip(): student.strip() for name, _, student in pairs}
-    told = Told(whose, new, replace, editions, hold)
+    only = whose.pop("", "")
+    instructions = Instructions(whose, only, new, replace, editions, hold)
     given = {name: limit for name, limit in limits.items() if limit}
-    options = Options(jobs, layout, rerun, roster, given, told)
+    options = Options(jobs, layout, rerun, roster, given, instructions)
     with Runner(Limits(), confined=not unconfined) as runner:
         grade(homework, submissions, out, runner, options, say)
 

@@ -10,19 +10,20 @@ import filelock
 
 from .. import files
 from ..errors import CourseError
+from ..privacy import folders
 from . import migrations
 from .gradebook import store
 from .gradebook.assignment import Assignment
-from .gradebook.store import FORMAT, Gradebook
-from .marking import workbooks
+from .gradebook.schema import FORMAT
+from .gradebook.store import Gradebook
 from .reports import files as reports
 
 
 @contextmanager
 def opened(folder: Path) -> Iterator[tuple[Gradebook, list[str]]]:
-    """The gradebook with its workbooks merged and its views current, and what to say."""
-    with connected(folder) as (book, told):
-        yield book, told + settle(book)
+    """The gradebook with its reports up to date, and what to say."""
+    with connected(folder) as (book, messages):
+        yield book, messages + settle(book)
 
 
 @contextmanager
@@ -30,24 +31,29 @@ def for_grading(
     folder: Path, assignment: Assignment
 ) -> Iterator[tuple[Gradebook, list[str]]]:
     """For one run at a time. If a new folder ends up with no student, none is left."""
-    private, path = folder / ".grading", folder / store.NAME
+    folders.check_private(folder, folders.MARKS)
+    private = folder / ".grading"
+    path = folder / store.NAME
     is_new = not private.exists() and not path.exists()
     new_folders = [place for place in (folder, *folder.parents) if not place.exists()]
+    had_gitignore = (folder / ".gitignore").exists()
     private.mkdir(parents=True, exist_ok=True)
     try:
         lock = filelock.FileLock(private / "lock").acquire(timeout=0)
     except filelock.Timeout:
         raise CourseError(f"Another run is grading into {folder}.") from None
     try:
-        with lock, connected(folder, assignment) as (book, told):
+        with lock, connected(folder, assignment) as (book, messages):
             try:
-                yield book, told
+                yield book, messages
             finally:
                 is_new = is_new and not book.students()
     finally:
         if is_new:
             shutil.rmtree(private)
             path.unlink(missing_ok=True)
+            if not had_gitignore:
+                (folder / ".gitignore").unlink(missing_ok=True)
             with suppress(OSError):
                 for place in new_folders:
                     place.rmdir()
@@ -71,6 +77,7 @@ def connected(
             )
         if not stated and not assignment:
             raise CourseError(f"{folder} is not a folder that course grade wrote.")
+    folders.check_private(folder, folders.MARKS)
     with store.connect(folder) as book:
         with book.transaction():
             if max(stated, book.format) > FORMAT:
@@ -80,25 +87,17 @@ def connected(
             if assignment and not stated and not book.format:
                 book.create()
                 book.assignment = assignment
-            told = migrations.upgrade(book, stated, assignment)
+            messages = migrations.upgrade(book, stated, assignment)
+        folders.make_private(folder, folders.MARKS)
+        messages += migrations.put_away_workbooks(book)
         label_text = {"format": FORMAT, "homework": book.assignment.name}
         files.write(label, json.dumps(label_text))
-        yield book, told
+        yield book, messages
 
 
 def settle(book: Gradebook) -> list[str]:
-    """Merge the workbooks, and write the main one and the reports."""
-    with _writing(book):
-        main, told = workbooks.merge(book)
+    """Bring the reports up to date, and return what to say."""
+    # A late file may be graded while the marking page is open, and both write them.
+    with filelock.FileLock(book.folder / ".grading" / "views.lock"):
         migrations.carry_marks(book)
-        return told + workbooks.write(book, main) + reports.write(book)
-
-
-def write_reports(book: Gradebook) -> list[str]:
-    with _writing(book):
         return reports.write(book)
-
-
-def _writing(book: Gradebook) -> filelock.BaseFileLock:
-    """A late file may be graded while the marking page is open, and both write."""
-    return filelock.FileLock(book.folder / ".grading" / "views.lock")

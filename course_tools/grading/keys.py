@@ -18,38 +18,45 @@ from .submissions.uploads import Unusable
 
 def take_key(book: Gradebook, homework: Homework, same_set: Sequence[str]) -> Reader:
     """A folder holds one set, in each edition that it was told is that set."""
-    shipped, editions = shipped_editions(homework), book.get("editions", [])
+    shipped = shipped_editions(homework)
+    editions = [*book.get("editions", []), *same_set]
     if book.students():
-        name, out = book.assignment.name, book.folder
-        if name != homework.name:
+        if book.assignment.name != homework.name:
             raise CourseError(
-                f"{out} holds the marks for {name}. Give {homework.name} another --out."
+                f"{book.folder} holds the marks for {book.assignment.name}. Give "
+                f"{homework.name} another --out."
             )
-        # Marks rest on the wording and rubrics of their edition, so a folder keeps it.
-        for stamp, earlier in shipped.items():
-            if [stamp] == editions[:1] or migrations.knows(book, earlier):
-                homework = earlier
-                break
-        own = edition(homework)
-        if own not in [*editions, *same_set] and not migrations.knows(book, homework):
+        homework = _edition_in_use(book, shipped) or homework
+        stamp = edition(homework)
+        if stamp not in editions and not migrations.knows(book, homework):
             raise NeedsAnswer(
-                f"{out} holds the marks for another edition of {name}: this source has "
-                "other wording, given code or data. If it is another set, give it another "
-                "--out.",
+                f"{book.folder} holds the marks for another edition of {homework.name}: "
+                "this source has other wording, given code or data. If it is another "
+                "set, give it another --out.",
                 {
                     "If its key is right for the work in this folder": [
                         "--same-set",
-                        own,
+                        stamp,
                     ]
                 },
             )
-    return _keep(book, Reader(homework, [*editions, *same_set], shipped))
+    return _keep(book, Reader(homework, editions, shipped))
+
+
+def _edition_in_use(book: Gradebook, shipped: dict[str, Homework]) -> Homework | None:
+    """Marks rest on the wording and rubrics of their edition, so a folder keeps it."""
+    for stamp, homework in shipped.items():
+        if book.get("editions", [])[:1] == [stamp] or migrations.knows(book, homework):
+            return homework
+    return None
 
 
 def follow_the_class(book: Gradebook, reader: Reader) -> Reader:
-    """Give a new folder the edition that most handed in, for its markers to read."""
+    """Give a new folder the edition that most of the class handed in."""
+    if len(reader.shipped) < 2:
+        return reader
     counts = Counter({reader.homework: 0})
-    for record in book.records() if reader.shipped else []:
+    for record in book.records():
         for upload in book.uploads(record.due.id):
             with suppress(Unusable):
                 counts[reader.read(upload).homework] += 1
@@ -59,5 +66,10 @@ def follow_the_class(book: Gradebook, reader: Reader) -> Reader:
 def _keep(book: Gradebook, reader: Reader) -> Reader:
     editions = list(dict.fromkeys([edition(reader.homework), *reader.editions]))
     book.assignment = assignment_of(reader.homework)
+    book.other_editions = {
+        stamp: assignment_of(homework)
+        for stamp, homework in reader.shipped.items()
+        if stamp != editions[0]
+    }
     book.set("editions", editions)
     return replace(reader, editions=editions)

@@ -33,11 +33,13 @@ class CellError:
 class Result:
     """One notebook. `file` is its path in the download.
 
-    score     the points of the automatic answers that are correct
-    written   for each written question, the work under it. Empty if there is none.
-    unplaced  the student's own writing and pictures under no written question
-    code      every code cell, in order
-    edition   the stamp that the notebook bears, if any
+    score        the points of the automatic answers that are correct
+    written      for each written question, the work under it. Empty if there is none.
+    unplaced     the student's own writing and pictures under no written question
+    code         every code cell, in order
+    edition      the stamp that the notebook bears, if any
+    key_edition  the edition whose key marked it, if that is one of the course's own
+    documents    the digests of the files beside it that a marker must open, such as PDFs
     """
 
     file: str
@@ -49,6 +51,8 @@ class Result:
     errors: list[CellError] = field(default_factory=list)
     code: list[str] = field(default_factory=list)
     edition: str = ""
+    key_edition: str = ""
+    documents: str = ""
 
 
 @with_config(ConfigDict(ser_json_inf_nan="constants"))  # an answer may be NaN

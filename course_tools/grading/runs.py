@@ -29,19 +29,24 @@ class Runs:
     def __init__(
         self, book: store.Gradebook, reader: Reader, runner: Runner, rerun: bool
     ) -> None:
-        self._folder, self._runner, self._rerun = book.folder, runner, rerun
-        self._assessor, self._kept = Assessor(reader, runner), list[str]()
-        self._key, self._limits = book.assignment.digest, book.get("limits")
+        self._folder = book.folder
+        self._runner = runner
+        self._rerun = rerun
+        self._assessor = Assessor(reader, runner)
+        self._key = book.assignment.digest
+        self._limits = book.get("limits")
+        self._stored_conditions = book.conditions()
+        self._markable_editions = {*reader.editions, *reader.shipped}
+        self._kept: list[str] = []
         self.software = digest(f"{environment()} {runner.confined}")
-        self._done = book.conditions()
-        self.due = [
-            record
-            for record in book.records()
-            if record.due.files
-            if rerun
-            or self._done.get(record.due.id) != self._conditions(record)
-            or set(record.summary.held) & {*reader.editions, *reader.shipped}
-        ]
+        self.due = [record for record in book.records() if self._is_due(record)]
+
+    def _is_due(self, record: StudentRecord) -> bool:
+        if not record.due.files:
+            return False
+        stored = self._stored_conditions.get(record.due.id)
+        is_no_longer_held = bool(self._markable_editions & set(record.summary.held))
+        return self._rerun or stored != self._conditions(record) or is_no_longer_held
 
     def run(self, jobs: int) -> tuple[list[str], list[str]]:
         """Return what to say of results that were kept, and why any run did not count."""
@@ -78,7 +83,8 @@ class Runs:
             except Exception as error:  # one odd notebook must not stop the class
                 return f"{label}: grading failed ({error!r:.200})"
             summary = summarise(assessment, due.files, self._key)
-            conditions, old = self._conditions(record), self._done.get(due.id, "")
+            conditions = self._conditions(record)
+            old = self._stored_conditions.get(due.id, "")
             same_terms = old.split()[:1] == conditions.split()[:1] and not self._rerun
             if same_terms and _score(summary) < _score(due.summary):
                 book.set_conditions(due.id, conditions)

@@ -1,5 +1,6 @@
 """Marks folders with made-up results, for tests that need run no notebook."""
 
+import itertools
 from pathlib import Path
 
 import openpyxl
@@ -14,6 +15,9 @@ from course_tools.grading.gradebook.summary import summarise
 from course_tools.grading.marking import actions
 from course_tools.grading.results import Assessment, Automatic, Result
 from course_tools.grading.roster.students import Student
+from course_tools.grading.sheets import collect as collecting
+from course_tools.grading.sheets.hand_out import hand_out
+from course_tools.grading.sheets.selection import Selection
 from course_tools.grading.submissions.uploads import Upload
 from course_tools.notebooks.outputs import Output
 from support.classes import grades
@@ -53,7 +57,7 @@ def hand_in(out, name, *results, lms_id="", was=None, files=None, graded=True):
     student = Student(key(was or name), name, lms_id, aliases=(was,) if was else ())
     with folder.for_grading(out, QUIZ) as (book, _):
         book.save_student(student)
-        earlier = book.holding(student.key, uploads)
+        earlier = book.submissions_with(student.key, uploads)
         number = earlier[0] if earlier else book.add_submission(student.key, uploads)
         book.add_arrival(student.key, Arrival("folder", 0, 0, number))
         theirs = record(out, name).submissions[number]
@@ -63,8 +67,8 @@ def hand_in(out, name, *results, lms_id="", was=None, files=None, graded=True):
 
 def settle(out):
     """The rows of grades.csv by name, and what the instructor is told."""
-    with folder.opened(out) as (_, told):
-        return {row["student"]: row for row in grades(out)}, "\n".join(told)
+    with folder.opened(out) as (_, messages):
+        return {row["student"]: row for row in grades(out)}, "\n".join(messages)
 
 
 def record(out, name):
@@ -89,9 +93,35 @@ def decide(out, name, **form):
         actions.decide(book, who, {"seen": book.decisions(who)[-1].at} | form, "Pat")
 
 
+def sheet(out, marker="Jo", **selection):
+    """Hand out a sheet into a folder beside `out`, and return its path."""
+    into = out.with_name(f"{out.name}-sheets")
+    with folder.connected(out) as (book, _):
+        hand_out(book, marker, Selection(**selection), into)
+    return into / f"{marker}.xlsx"
+
+
+def collect(out, *paths, ok=True):
+    """Return all that the instructor is told."""
+    with folder.connected(out) as (book, _):
+        report = collecting.collect(book, paths)
+    assert bool(report.refused) != ok, report
+    return "\n".join(report.messages + report.problems)
+
+
+def entry(out, name, question="cold"):
+    """An answer's points and comment, and whether it is in the queue."""
+    standing = record(out, name).standings[question]
+    return standing.points, standing.comment, standing.to_mark
+
+
+_saves = itertools.count()
+
+
 def edit_workbook(path, edit):
     book = openpyxl.load_workbook(path)
     edit(book.active)
+    book.properties.revision = str(next(_saves))  # tests save twice within a second
     book.save(path)
 
 

@@ -45,8 +45,10 @@ class Assessor:
         ):
             beside = lay_out(upload, uploads, self.homework.files, platform)
             result = self._result(upload, beside)
+            unplaced = result.unplaced + _documents(uploads)
+            documents = sorted(u.digest for u in uploads if u.suffix in DOCUMENTS)
             results.append(
-                replace(result, unplaced=result.unplaced + _documents(uploads))
+                replace(result, unplaced=unplaced, documents=" ".join(documents))
             )
             problems += beside.problems
         # The sort is stable, so the newest of equals stays first.
@@ -116,6 +118,7 @@ class Assessor:
             ],
             code=list(code.values()),
             edition=copy.edition,
+            key_edition=copy.key_edition,
         )
 
 

@@ -4,12 +4,8 @@ import re
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath, PureWindowsPath
 
+from .. import lms
 from ..submissions.uploads import MAX_STUDENT_FILES, MAX_STUDENT_MB, Unusable, Upload
-
-#: Canvas renames a file that is handed in again: my-1.data.csv, or my-<uuid>.csv.
-_CANVAS_REPEAT = re.compile(
-    r"(-\d{1,2}|-[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12})+(?=\.)"
-)
 
 
 @dataclass
@@ -37,13 +33,14 @@ def lay_out(
     others = [u for u in uploads if u != notebook]
     others.sort(key=lambda u: (u.age[:1] == notebook.age[:1], u.age), reverse=True)
     contents = _within_limits(others, beside.problems)
-    text = notebook.content() if platform == "canvas" else None
+    text = notebook.content() if contents else b""
     loose: dict[PurePosixPath, bytes] = {}
     for upload, content in contents.items():
         place = _place(upload)
         places = [place]
-        if text and place.stem.encode() not in text:  # so Canvas may have renamed it
-            places.append(place.with_name(_CANVAS_REPEAT.sub("", place.name, count=1)))
+        original = lms.named(platform).original_name(place.name)
+        if original != place.name and place.stem.encode() not in text:
+            places.append(place.with_name(original))  # which the notebook may ask for
         for path in places:
             beside.add(path, content)
             if len(path.parts) == 1:

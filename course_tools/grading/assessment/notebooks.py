@@ -31,12 +31,14 @@ class Cell(NamedTuple):
 class SubmittedCopy:
     """A notebook that is this homework.
 
-    is_named  whether its set-up cell says so
-    checked   the questions whose values its self-checks can confirm
-    homework  the edition whose key marks it
+    homework     the edition whose key marks it
+    key_edition  that edition's stamp, if it is one of the course's own
+    is_named     whether its set-up cell says that it is this homework
+    checked      the questions whose values its self-checks can confirm
     """
 
     homework: Homework
+    key_edition: str
     cells: list[Cell]
     edition: str
     is_named: bool
@@ -93,10 +95,13 @@ class Reader:
             if not ours and not questions & (asked or known):
                 problem = OtherHomework if asked else Unusable
                 raise problem(f"{upload.name} has none of {name}'s questions")
-        key = self.shipped.get(edition, self.homework)
+        key_edition = edition if edition in self.shipped else ""
         if ours and not edition:  # it was issued before copies were stamped
-            key = next(iter(self.shipped.values()), key)
-        return SubmittedCopy(key, cells, edition, bool(ours), set_up.checked)
+            key_edition = next(iter(self.shipped), "")
+        key = self.shipped.get(key_edition, self.homework)
+        return SubmittedCopy(
+            key, key_edition, cells, edition, bool(ours), set_up.checked
+        )
 
 
 def _parse(upload: Upload) -> tuple[list[Cell], SetUp]:

@@ -1,1 +1,1 @@
-"""Send marks and feedback back to Canvas or Moodle."""
+"""Send marks and feedback back to the LMS."""

@@ -1,181 +1,193 @@
-"""Write the marks and the feedback pages in the forms that Canvas and Moodle take."""
+"""Write the marks and the feedback pages in the forms that the roster's LMS takes."""
 
 import io
-import re
 import zipfile
 from collections import Counter, defaultdict
 from pathlib import Path
 
 from ...errors import CourseError
+from ...privacy import folders
 from ...publish.manifest import File, Manifest
+from .. import lateness, lms
+from ..gradebook.assignment import Assignment
 from ..gradebook.record import StudentRecord
 from ..gradebook.store import Gradebook
+from ..lms.marks_file import MarksFile, number
 from ..reports.files import feedback
 from ..roster import lists
 from ..roster.lists import Roster
 from ..roster.students import Student
-from .marks_file import CanvasFile, MarksFile, MoodleFile, number
 
 
 def export(book: Gradebook, path: Path, column: str | None, out: Path) -> list[str]:
     """Write marks.csv and feedback.zip, and return what the instructor should be told."""
-    roster, assignment = lists.parse(lists.read_text(path), path), book.assignment
-    table = _marks_file(roster, path, assignment.name, column)
-    title, heading = roster.platform.title(), roster.table.headings[table.column]
-    if table.out_of is not None and abs(table.out_of - assignment.out_of) > 0.005:
-        raise CourseError(
-            f"{assignment.name} is out of {assignment.out_of:g}, but {heading!r} is out "
-            f"of {table.out_of:g} in {title}. Set it to {assignment.out_of:g} there, and "
-            "download the roster again."
-        )
-    records, everyone = book.records(), book.students()
-    rows = {student.key: roster.rows_of(student) for student in everyone}
-    claims = Counter(row for record in records for row in rows[record.student.key])
-    for student in (r.student for r in records if not rows[r.student.key]):
-        # Work that came by email may be the later work of a student who has a row.
-        claims.update([] if student.platform else roster.directory.called(student.name))
-    in_groups = roster.table.find("Group") is not None or any(
-        map(roster.members, everyone)
-    )
-
-    said: dict[str, list[str]] = defaultdict(list)
-    totals, pages, by_hand = dict[Student, float](), {}, {}
-    for record in records:
-        student, theirs = record.student, rows[record.student.key]
-        if held := _held_back(record, theirs, claims, roster, table):
-            said[f"Not exported, because {held[0]}"].append(student.label + held[1])
-            continue
-        totals |= dict.fromkeys(theirs, record.total)
-        for row in theirs:
-            for remark in _remarks(record, row, table):
-                said[remark].append(row.label)
-        is_group = bool(roster.members(student))
-        named = is_group or theirs[0].is_anonymous
-        page = feedback(book, record, student.name if named else theirs[0].name)
-        if roster.platform == "canvas":
-            name = _canvas_name(student, theirs[0])
-        else:
-            name = _moodle_name(student, theirs, roster, in_groups, assignment.name)
-        if name:
-            pages[name] = page
-        else:
-            by_hand[f"by_hand/{Path(record.page).name}"] = page
-            what = f"{title} cannot be sure to deliver their feedback, so send it from"
-            said[f"{what} {out / 'by_hand'}"].append(student.label)
-    withdrawn = {row for theirs in rows.values() for row in theirs}
-    for row in roster.directory.students.values():
-        if row not in claims:
-            why = "Withdrawn" if row in withdrawn else "Handed in nothing"
-            said[f"{why}, and so left as they are"].append(row.label)
-    told = [f"{what} ({len(who)}): {'; '.join(who)}." for what, who in said.items()]
-    if not totals:
-        reasons = " ".join(line for line in told if line.startswith("Not exported"))
+    roster = lists.parse(lists.read_text(path), path)
+    marks_file = _marks_file(roster, path, book.assignment, column)
+    lateness.note_roster(book, roster)
+    upload = _Upload(book, roster, marks_file, out)
+    messages = [
+        f"{remark} ({len(who)}): {'; '.join(who)}."
+        for remark, who in upload.remarks.items()
+    ]
+    if not upload.totals:
+        reasons = " ".join(x for x in messages if x.startswith("Not exported"))
         raise CourseError(f"No total can be exported with this roster. {reasons:.600}")
 
-    written = [File(name, page) for name, page in by_hand.items()]
-    written.append(File("feedback.zip", _zipped(pages)))
-    written.append(File("marks.csv", table.filled_in(totals)))
-    manifest = Manifest.read(out / ".course-export.json")
-    told += manifest.update(written, keep=[], set_aside=True)
+    written = [File(name, page) for name, page in upload.by_hand.items()]
+    written.append(File("feedback.zip", _zipped(upload.pages)))
+    written.append(File("marks.csv", marks_file.filled_in(upload.totals)))
+    manifest = Manifest.read(out / folders.UPLOAD.manifest)
+    folders.make_private(out, folders.UPLOAD)
+    messages += manifest.update(written, keep=[], set_aside=True)
+    heading = roster.table.headings[marks_file.column]
     return [
-        *told,
-        f"For {title}: {len(totals)} of {len(roster.directory.students)} marks under "
-        f"{heading!r} in {out / 'marks.csv'}, and {len(pages)} pages in "
+        *messages,
+        f"For {roster.lms.title}: {len(upload.totals)} of {len(roster.rows)} marks under "
+        f"{heading!r} in {out / 'marks.csv'}, and {len(upload.pages)} pages in "
         f"{out / 'feedback.zip'}.",
     ]
 
 
 def _marks_file(
-    roster: Roster, path: Path, homework: str, column: str | None
+    roster: Roster, path: Path, assignment: Assignment, column: str | None
 ) -> MarksFile:
     try:
-        if roster.platform == "canvas":
-            return CanvasFile(roster, homework, column)
-        if roster.platform == "moodle":
-            return MoodleFile(roster, column)
-        raise CourseError("it is neither Canvas's gradebook nor Moodle's worksheet")
+        found = roster.lms.marks_file(
+            roster.table, roster.rows, assignment.name, column
+        )
     except CourseError as problem:
         raise CourseError(f"{path} cannot be used: {problem}.") from None
-
-
-def _held_back(
-    record: StudentRecord,
-    rows: list[Student],
-    claims: Counter[Student],
-    roster: Roster,
-    table: MarksFile,
-) -> tuple[str, str] | None:
-    """The reason, and any detail to follow the student's name."""
-    student = record.student
-    if not rows and student.is_anonymous and student.platform == "canvas":
-        return "they are anonymous. Grade a download that shows their names", ""
-    if not rows and (likely := roster.directory.likely(student)):
-        return (
-            "their row is not certain. Check that the roster is this assignment's, and "
-            'settle it by course grade with --roster and --student "NAME=ID"',
-            f" may be {' or '.join(row.label for row in likely[:3])}",
+    if found.out_of is not None and abs(found.out_of - assignment.out_of) > 0.005:
+        heading = roster.table.headings[found.column]
+        raise CourseError(
+            f"{assignment.name} is out of {assignment.out_of:g}, but {heading!r} is out "
+            f"of {found.out_of:g} in {roster.lms.title}. Set it to {assignment.out_of:g} "
+            "there, and download the roster again."
         )
-    if not rows:
-        return "they match no row of the roster", ""
-    if any(claims[row] > 1 for row in rows):
-        return "two match the same row. Withdraw one in course mark", ""
-    if record.unfinished:
-        return "marking is not finished", f": {record.unfinished}"
-    if any(table.mark(row).upper() == "EX" for row in rows):
-        return "they are excused in Canvas", ""
-    if roster.platform == "moodle" and record.total > (table.out_of or 0) + 1e-9:
-        return "Moodle takes no mark above the maximum", ""
-    return None
+    return found
 
 
-def _remarks(record: StudentRecord, row: Student, table: MarksFile) -> list[str]:
-    mark, remarks = table.mark(row), []
-    if not record.student.lms_id:
-        remarks.append("Matched by name, having no id")
-    if not record.graded:
-        remarks.append("Exported, though no notebook could be graded")
-    if held := record.summary.held:
-        remarks.append(
-            f"Exported without their copy of edition {held[0]}, which is held"
-        )
-    if mark and number(mark) != round(record.total, 2):
-        remarks.append("The roster has another mark, which this replaces")
-    if isinstance(table, MoodleFile) and not record.total:
-        remarks.append("Some versions of Moodle do not import a 0, so check afterwards")
-    return remarks
+class _Upload:
+    """Works out what goes to the LMS.
 
-
-def _canvas_name(student: Student, row: Student) -> str:
-    """The first two parts that are all digits must be the user and their attachment."""
-    name = re.sub(r"[\W\d_]", "", student.name) or "student"
-    return "".join(
-        f"{name}_{row.lms_id}_{n}_feedback.html" for n in student.attachments[-1:]
-    )
-
-
-def _moodle_name(
-    student: Student,
-    rows: list[Student],
-    roster: Roster,
-    in_groups: bool,
-    homework: str,
-) -> str:
-    """Empty if the page could reach anyone else.
-
-    In group work, a new Moodle reads the folder's number as a group's, and an old one as
-    a participant's. So only a number that this Moodle gave out is used, and only if it is
-    no outsider's on the other reading.
+    totals   by the roster's rows
+    pages    the feedback, by its names in feedback.zip
+    by_hand  the feedback that the LMS cannot deliver, by its paths in the folder
+    remarks  each thing to tell the instructor, with the students that it is about
     """
-    lms_id = student.lms_id if in_groups else rows[0].lms_id
-    pattern = rf"[^_]*_{re.escape(lms_id)}_assignsubmission_(file_?)?.*"
-    given = [m for name in student.handed_in if (m := re.fullmatch(pattern, name))]
-    outsiders = set(roster.directory.with_id(Student("", "", lms_id))) - set(rows)
-    if in_groups and (not given or outsiders):
-        return ""
-    name = re.sub(r'[\\/:*?"<>|_]', " ", student.name if in_groups else rows[0].name)
-    # An older Moodle ends the folder's name in an underscore, and needs it so.
-    folders = [f"{name}_{lms_id}_assignsubmission_file", *(m[0] for m in given if m[1])]
-    return f"{folders[-1]}/{homework}_feedback.html"
+
+    def __init__(
+        self, book: Gradebook, roster: Roster, marks_file: MarksFile, out: Path
+    ) -> None:
+        self.totals: dict[Student, float] = {}
+        self.pages: dict[str, str] = {}
+        self.by_hand: dict[str, str] = {}
+        self.remarks: dict[str, list[str]] = defaultdict(list)
+        self._book = book
+        self._roster = roster
+        self._marks_file = marks_file
+        self._out = out
+
+        records = book.records()
+        everyone = book.students()  # with those who are withdrawn
+        self._rows = {student.key: roster.rows_of(student) for student in everyone}
+        self._any_groups = any(map(roster.members, everyone))
+        self._claims = self._count_claims(records)
+        for record in records:
+            self._add(record)
+        self._name_the_absent()
+
+    def _count_claims(self, records: list[StudentRecord]) -> Counter[Student]:
+        """How many of the gradebook's students may be each row of the roster."""
+        claims = Counter[Student]()
+        for record in records:
+            student = record.student
+            rows = self._rows[student.key]
+            if not rows and not student.platform:
+                # Work that came by email may be the later work of one who has a row.
+                rows = self._roster.directory.called(student.name)
+            claims.update(rows)
+        return claims
+
+    def _add(self, record: StudentRecord) -> None:
+        student = record.student
+        rows = self._rows[student.key]
+        reason, detail = self._why_held_back(record, rows)
+        if reason:
+            self.remarks[f"Not exported, because {reason}"].append(
+                student.label + detail
+            )
+            return
+        for row in rows:
+            self.totals[row] = record.total
+            for remark in self._remarks_on(record, row):
+                self.remarks[remark].append(row.label)
+        if record.lateness_doubt:
+            remark = "Exported, but settle in course mark whether it was late"
+            self.remarks[remark].append(f"{student.label}: {record.lateness_doubt}")
+
+        keeps_own_name = self._roster.members(student) or rows[0].is_anonymous
+        addressee = student.name if keeps_own_name else rows[0].name
+        page = feedback(self._book, record, addressee)
+        if name := self._marks_file.feedback_name(student, rows, self._any_groups):
+            self.pages[name] = page
+        else:
+            self.by_hand[f"by_hand/{Path(record.page).name}"] = page
+            remark = (
+                f"{self._roster.lms.title} cannot be sure to deliver their feedback, so "
+                f"send it from {self._out / 'by_hand'}"
+            )
+            self.remarks[remark].append(student.label)
+
+    def _why_held_back(
+        self, record: StudentRecord, rows: list[Student]
+    ) -> tuple[str, str]:
+        """The reason, or "", and any detail to follow the student's name."""
+        if not rows:
+            return self._why_no_row(record.student)
+        if any(self._claims[row] > 1 for row in rows):
+            return "two match the same row. Withdraw one in course mark", ""
+        if record.unfinished:
+            return "marking is not finished", f": {record.unfinished}"
+        for row in rows:
+            if refusal := self._marks_file.refusal(row, record.total):
+                return refusal, ""
+        return "", ""
+
+    def _why_no_row(self, student: Student) -> tuple[str, str]:
+        if student.is_anonymous and lms.named(student.platform).hides_ids:
+            return "they are anonymous. Grade a download that shows their names", ""
+        if likely := self._roster.directory.likely(student):
+            return (
+                "their row is not certain. Check that the roster is this assignment's, "
+                'and settle it by course grade with --roster and --student "NAME=ID"',
+                f" may be {' or '.join(row.label for row in likely[:3])}",
+            )
+        return "they match no row of the roster", ""
+
+    def _remarks_on(self, record: StudentRecord, row: Student) -> list[str]:
+        remarks = []
+        if not record.student.lms_id:
+            remarks.append("Matched by name, having no id")
+        if record.has_stored_work and not record.graded:
+            remarks.append("Exported, though no notebook could be graded")
+        if held := record.summary.held:
+            remarks.append(
+                f"Exported without their copy of edition {held[0]}, which is held"
+            )
+        present = self._marks_file.present_mark(row)
+        if present and number(present) != round(record.total, 2):
+            remarks.append("The roster has another mark, which this replaces")
+        if warning := self._marks_file.warning(record.total):
+            remarks.append(warning)
+        return remarks
+
+    def _name_the_absent(self) -> None:
+        in_gradebook = {row for rows in self._rows.values() for row in rows}
+        for row in self._roster.rows:
+            if row not in self._claims:
+                why = "Withdrawn" if row in in_gradebook else "Handed in nothing"
+                self.remarks[f"{why}, and so left as they are"].append(row.label)
 
 
 def _zipped(pages: dict[str, str]) -> bytes:

@@ -60,6 +60,7 @@ class Assignment:
 
 
 def assignment_of(homework: Homework) -> Assignment:
+    """What to store of a set."""
     cells = released(homework, solutions=True)
     tasks = {
         name: _task(homework, name, [cell for cell in cells if cell.question == name])
@@ -82,28 +83,46 @@ def _answer_text(answer: Answer) -> str:
         return answer.text
     if not answer.values:
         return answer.describe()
-    values = np.reshape(answer.values, answer.shape) + 0.0  # which unsigns a zero
+    values = np.reshape(answer.values, answer.shape) + 0.0  # turns -0.0 into 0.0
     return np.array2string(
-        values, 1000, separator=", ", formatter={"all": "{:.6g}".format}
+        values, max_line_width=1000, separator=", ", formatter={"all": "{:.6g}".format}
     )
 
 
 def _task(homework: Homework, name: str, cells: list[ReleasedCell]) -> Task:
     while len(cells) > 1 and not cells[-1].has(Role.SOLUTION):
         cells.pop()  # these introduce the next question
+    written = homework.written.get(name)
+    if written:
+        answer = Output("markdown", written.model_answer)
+    else:
+        answer = Output("text", value_text(homework.questions[name].right))
+    return Task(
+        name=name,
+        number=homework.names.index(name) + 1,
+        out_of=homework.points(name),
+        written=bool(written),
+        text=_question_text(cells),
+        model_answer=[answer, *_model_code(cells)],
+        rubric=written.rubric if written else [],
+    )
+
+
+def _question_text(cells: list[ReleasedCell]) -> str:
+    """From the question's heading on. Only the title is kept of that, in bold."""
     text = "\n\n".join(c.only(Role.GIVEN).text for c in cells if not c.is_code)
     if heading := re.search(r"^#+ Question \d+:? ?(.*?) ?\(`\w+`.*\)$", text, re.M):
         title = f"**{heading[1]}**" if heading[1] else ""
         text = title + text[heading.end() :]
-    if written := homework.written.get(name):
-        model = [Output("markdown", written.model_answer)]
-    else:
-        model = [Output("text", value_text(homework.questions[name].right))]
+    return text.strip()
+
+
+def _model_code(cells: list[ReleasedCell]) -> list[Output]:
+    """The solution's code, with each cell's figures above it."""
+    pieces = []
     for cell in cells:
         if cell.is_code and cell.has(Role.SOLUTION):
             shown = of_cell(cell.original)
-            model += [Output(x.kind, x.content) for x in shown if x.is_picture]
-            model.append(Output("code", cell.only(Role.GIVEN, Role.SOLUTION).text))
-    number, rubric = homework.names.index(name) + 1, written.rubric if written else []
-    points = homework.points(name)
-    return Task(name, number, points, bool(written), text.strip(), model, rubric)
+            pieces += [Output(x.kind, x.content) for x in shown if x.is_picture]
+            pieces.append(Output("code", cell.only(Role.GIVEN, Role.SOLUTION).text))
+    return pieces

@@ -1,6 +1,5 @@
-"""What people decide, and which of all the marks ever given to an answer are in force."""
+"""What people decide: a mark for an answer, and a decision about a student."""
 
-from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from ...files import digest
@@ -19,13 +18,24 @@ class Seen:
 
 
 @dataclass(frozen=True)
-class Mark:
-    """One marker's word on an answer: points, a comment, both or neither.
+class Entry:
+    """What a marker types for an answer: points, a comment, both or neither."""
 
-    ticks    the rubric items that were ticked
-    earned   what the grader had given, for an automatic question
-    settles  whether its author had every earlier mark before them, and replaces them
-             all. If not, it replaces only that author's own.
+    points: float | None = None
+    comment: str = ""
+
+    def __str__(self) -> str:
+        points = "no mark" if self.points is None else f"{self.points:g}"
+        return f'{points}, "{self.comment}"' if self.comment else points
+
+
+@dataclass(frozen=True)
+class Mark:
+    """An entry, with who gave it and for what. Each new mark replaces the last one whole.
+
+    ticks   the rubric items that were ticked
+    earned  what the grader had given, for an automatic question
+    at      when it was stored
     """
 
     points: float | None
@@ -36,11 +46,14 @@ class Mark:
     ticks: tuple[str, ...] = ()
     earned: float = 0
     at: str = ""
-    settles: bool = True
+
+    @property
+    def entry(self) -> Entry:
+        return Entry(self.points, self.comment)
 
     @property
     def version(self) -> str:
-        """Lets a page or a workbook say which mark it showed."""
+        """Lets a page say which mark it showed."""
         return digest(f"{self.at} {self.points} {self.comment}")[:8]
 
 
@@ -65,26 +78,23 @@ class Decision:
 
     @property
     def amount(self) -> str:
-        return f"{self.adjustment:g}{'%' if self.percent else ''}"
+        """The adjustment as a marker would type it."""
+        if not self.adjustment:
+            return "0"
+        return f"{self.adjustment:+g}{'%' if self.percent else ''}"
+
+    def points_added_to(self, earned: float) -> float:
+        if self.percent:
+            return round(self.adjustment * earned / 100, 2)
+        return self.adjustment
 
 
-def in_force(newest_first: Iterable[Mark]) -> list[Mark]:
-    """Each marker's last word since the answer was last settled, oldest first."""
-    last: dict[str, Mark] = {}
-    for mark in newest_first:
-        last.setdefault(mark.marker, mark)
-        if mark.settles:
-            break
-    return list(reversed(last.values()))
+@dataclass(frozen=True)
+class Lateness:
+    """Whether an LMS last called a student's work late, and a sentence that says so.
 
+    With no `words`, it said nothing that should raise a doubt.
+    """
 
-def agreed(marks: Sequence[Mark]) -> float | None:
-    """The points, unless there are none or the markers disagree."""
-    points = {mark.points for mark in marks} - {None}
-    return points.pop() if len(points) == 1 else None
-
-
-def comments(marks: Sequence[Mark]) -> str:
-    """A comment that another repeats, or adds to, is given once."""
-    texts = list(dict.fromkeys(mark.comment for mark in marks if mark.comment))
-    return "\n\n".join(x for x in texts if not any(x in y and x != y for y in texts))
+    late: bool
+    words: str

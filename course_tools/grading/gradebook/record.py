@@ -1,18 +1,21 @@
-"""How a student stands: their result, with the marks and decisions laid over it.
+"""How a student stands: their work, with the marks and decisions laid over it.
 
-Every total anywhere comes from `StudentRecord.total`.
+Every total anywhere comes from `StudentRecord.total`. A student need have no notebook, and
+no stored work at all: the marks may be for a script on paper.
 """
 
 import re
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass
 from functools import cached_property
 
 from course_lib.homework.judge import Verdict
 
 from ..roster.students import Student
-from .assignment import Assignment, Task
-from .marks import Decision, Mark, Seen, agreed, comments
-from .summary import NotebookSummary, Summary
+from .assignment import Assignment
+from .marks import Decision, Lateness, Mark, Seen
+from .standing import Standing, standing_of
+from .summary import BLANK_OR_RIGHT, NotebookSummary, Summary
 
 
 @dataclass(frozen=True)
@@ -25,102 +28,134 @@ class Submission:
     summary: Summary | None
 
 
-@dataclass(frozen=True)
-class Standing:
-    """One question, with the `marks` that bear on it. A `doubt` reopens it."""
-
-    task: Task
-    points: float | None
-    earned: float
-    seen: Seen
-    marks: list[Mark]
-    doubt: str = ""
-
-    @property
-    def to_mark(self) -> bool:
-        return self.points is None or bool(self.doubt)
-
-    @property
-    def mark(self) -> Mark | None:
-        """The one that gave the points. In a disagreement, the first stands meanwhile."""
-        return next((mark for mark in self.marks if mark.points is not None), None)
-
-    @property
-    def is_disputed(self) -> bool:
-        return self.mark is not None and agreed(self.marks) is None
-
-    @property
-    def comment(self) -> str:
-        return comments(self.marks)
-
-    @property
-    def ticks(self) -> tuple[str, ...]:
-        """The rubric items that were ticked, if they are what gave the mark."""
-        ticked = self.mark.ticks if self.mark else ()
-        worth = sum(points for item, points in self.task.rubric if item in ticked)
-        return ticked if round(worth, 6) == self.points else ()
-
-    @property
-    def who_gave_what(self) -> str:
-        given = [mark for mark in self.marks if mark.points is not None]
-        return ", and ".join(f"{mark.marker} gave {mark.points:g}" for mark in given)
+_NO_SUBMISSION = Submission(0, "", "", Summary())
+_NOT_RUN = Summary(problems=["it has not been run yet"])
 
 
 @dataclass(frozen=True)
 class StudentRecord:
-    """`latest` is a submission's id. `late_penalty` is the same for the whole class."""
+    """All that the gradebook knows of one student.
+
+    editions      the set's other editions, by their stamps
+    latest        the id of their latest submission, or 0 if they have none
+    marks         the last mark of each question that has one
+    waiting       for each question, the rows of sheets that could not be applied
+    late_penalty  the same for the whole class
+    """
 
     assignment: Assignment
+    editions: Mapping[str, Assignment]
     student: Student
     submissions: dict[int, Submission]
     latest: int
-    marks: dict[str, list[Mark]]
+    marks: dict[str, Mark]
+    waiting: dict[str, list[Mark]]
     decision: Decision
     late_penalty: Decision
+    lms_lateness: Lateness | None
+
+    # Which work counts
+
+    @property
+    def has_stored_work(self) -> bool:
+        return bool(self.submissions)
 
     @property
     def due(self) -> Submission:
-        """The submission that is to count."""
-        match self.decision.choice:
-            case (chosen, _, latest) if latest == self.latest:
+        """The submission that is to count. A marker's choice holds until new work comes."""
+        if self.decision.choice:
+            chosen, _, latest_when_chosen = self.decision.choice
+            if latest_when_chosen == self.latest:
                 return self.submissions[chosen]
-        return self.submissions[self.latest]
+        return self.submissions.get(self.latest, _NO_SUBMISSION)
 
     @cached_property
     def submission(self) -> Submission:
         """The submission that counts. An earlier one stands until `due` is graded."""
-        if (due := self.due).summary:
-            return due
-        return next((s for s in reversed(self.submissions.values()) if s.summary), due)
+        for submission in (self.due, *reversed(self.submissions.values())):
+            if submission.summary:
+                return submission
+        return self.due
 
     @property
     def summary(self) -> Summary:
-        return self.submission.summary or Summary(problems=["it has not been run yet"])
+        return self.submission.summary or _NOT_RUN
 
     @cached_property
     def notebook(self) -> NotebookSummary | None:
+        """The notebook that counts: the one that a marker chose, or else the best."""
         notebooks = self.summary.notebooks
         if self.decision.choice:
-            file = self.decision.choice[1]
+            _, file, _ = self.decision.choice
             notebooks = [n for n in notebooks if n.file == file] or notebooks
         return notebooks[0] if notebooks else None
 
     @property
-    def waiting(self) -> bool:
+    def graded(self) -> bool:
+        return self.notebook is not None
+
+    @property
+    def needs_grading(self) -> bool:
         """Whether the files that are to count have yet to be run under today's key."""
-        summary = self.due.summary
-        current = summary and summary.key == self.assignment.digest
-        return bool(self.due.files) and not current
+        if not self.due.files:
+            return False
+        return not self.due.summary or self.due.summary.key != self.assignment.digest
+
+    @property
+    def edition(self) -> Assignment:
+        """The set as this student was given it, with its own model answers."""
+        stamp = self.notebook.key_edition if self.notebook else ""
+        return self.editions.get(stamp, self.assignment)
+
+    # Each answer
+
+    def standing(self, name: str) -> Standing:
+        task = self.edition.tasks[name]
+        earned = None
+        if self.notebook:
+            seen = Seen(self.notebook.digest, self.notebook.answers.get(name, ""))
+            if not task.written:
+                verdict = self.verdict(name)
+                earned = task.out_of if verdict and verdict.status == "correct" else 0.0
+        else:  # so a marker reads the files themselves
+            seen = Seen(self.submission.files[:8], self.submission.files[:8])
+        mark = self.marks.get(name)
+        return standing_of(task, earned, seen, mark, self.waiting.get(name, []))
 
     @cached_property
     def standings(self) -> dict[str, Standing]:
-        return {name: self.standing(t) for name, t in self.assignment.tasks.items()}
+        return {name: self.standing(name) for name in self.assignment.tasks}
+
+    @property
+    def automatic(self) -> list[Standing]:
+        return [self.standings[task.name] for task in self.assignment.automatic]
+
+    def verdict(self, name: str) -> Verdict | None:
+        return self.notebook.verdicts.get(name) if self.notebook else None
+
+    def group(self, name: str) -> str:
+        """Students with the same group have the same answer to the same question."""
+        if not self.notebook or name not in self.notebook.groups:
+            return self.student.key
+        return f"{self.edition.digest} {self.notebook.groups[name]}"
+
+    def shows_rubric(self, name: str) -> bool:
+        """Whether feedback gives the rubric as the reason for a mark with no comment.
+
+        A 0 is a mark with nothing ticked, but a blank answer needs no reason.
+        """
+        standing = self.standings[name]
+        if standing.comment or not standing.task.rubric:
+            return False
+        is_blank = self.notebook and self.notebook.groups.get(name) == BLANK_OR_RIGHT
+        return bool(standing.ticks) or (standing.points == 0 and not is_blank)
+
+    # The total
 
     @property
     def score(self) -> float:
-        return sum(
-            self.standings[t.name].points or 0 for t in self.assignment.automatic
-        )
+        """The points from the automatic questions."""
+        return sum(standing.points or 0 for standing in self.automatic)
 
     @property
     def points(self) -> float:
@@ -130,17 +165,10 @@ class StudentRecord:
     @property
     def adjustments(self) -> list[tuple[float, Decision]]:
         """In points, each with the decision behind it."""
-        decisions = [self.decision, *([self.late_penalty] if self.late else [])]
-        return [
-            (
-                round(d.adjustment * self.points / 100, 2)
-                if d.percent
-                else d.adjustment,
-                d,
-            )
-            for d in decisions
-            if d.adjustment
-        ]
+        decisions = [self.decision]
+        if self.late:
+            decisions.append(self.late_penalty)
+        return [(d.points_added_to(self.points), d) for d in decisions if d.adjustment]
 
     @property
     def adjusted_by(self) -> float:
@@ -155,33 +183,43 @@ class StudentRecord:
         return sum(standing.to_mark for standing in self.standings.values())
 
     @property
+    def is_marked_by_hand(self) -> bool:
+        """Whether no notebook was graded, and a marker has taken the grader's place."""
+        if self.graded:
+            return False
+        standings = self.automatic or self.standings.values()
+        return any(standing.hand_points is not None for standing in standings)
+
+    @property
+    def is_held(self) -> bool:
+        """Whether all that they handed in is of an edition that this key may not mark."""
+        return (
+            bool(self.summary.held) and not self.graded and not self.is_marked_by_hand
+        )
+
+    @property
     def unfinished(self) -> str:
         """Why the total is not final, if it is not."""
-        if self.waiting:
+        if self.needs_grading:
             return "waiting for course grade to be run again"
+        if self.is_held:
+            return f"their copy is held. {advice_on_held(self.summary.held[0])}"
         if self.to_mark:
             return f"{self.to_mark} answer{'s' if self.to_mark > 1 else ''} to mark"
-        automatic = [self.standings[task.name] for task in self.assignment.automatic]
-        if not self.graded and automatic and not any(s.mark for s in automatic):
-            if held := self.summary.held:
-                return f"their copy is held, until you grade with --same-set {held[0]}"
+        if self.automatic and not self.graded and not self.is_marked_by_hand:
             return "no notebook was graded, so mark an automatic question by hand"
         return ""
 
     @property
-    def graded(self) -> bool:
-        return self.notebook is not None
+    def is_stuck(self) -> bool:
+        """Whether marking the answers in the queue would not make the total final."""
+        return bool(self.unfinished) and (self.is_held or not self.to_mark)
+
+    # Decisions
 
     @property
     def withdrawn(self) -> bool:
         return self.decision.withdrawn
-
-    @property
-    def status(self) -> str:
-        if self.graded:
-            return "graded"
-        problems = "; ".join(self.summary.problems[:5])
-        return f"{'held' if self.summary.held else 'not graded'}: {problems}"
 
     @property
     def handed_in_late(self) -> bool:
@@ -192,12 +230,34 @@ class StudentRecord:
         return self.handed_in_late if self.decision.late is None else self.decision.late
 
     @property
+    def lateness_doubt(self) -> str:
+        """What the LMS says against `late`, until a marker has decided."""
+        lms = self.lms_lateness
+        if lms is None or not lms.words or self.decision.late is not None:
+            return ""
+        if lms.late == self.late:
+            return ""
+        return f"{lms.words}, but it counts as {'late' if self.late else 'on time'}"
+
+    # For the reports
+
+    @property
+    def status(self) -> str:
+        if self.graded:
+            return "graded"
+        if not self.has_stored_work:
+            return "marked by hand"
+        problems = "; ".join(self.summary.problems[:5])
+        return f"{'held' if self.summary.held else 'not graded'}: {problems}"
+
+    @property
     def notes(self) -> list[str]:
         """What to look into. The student sees these too."""
         notes = [s.doubt for s in self.standings.values() if s.doubt]
-        if self.waiting:
+        if self.needs_grading:
             notes.append("these marks are provisional, as grading has not finished")
-        if not (counted := self.notebook):
+        counted = self.notebook
+        if counted is None:
             return notes
         if counted.failed_cells:
             notes.append(f"{counted.failed_cells} cell(s) failed")
@@ -215,48 +275,11 @@ class StudentRecord:
         words = re.findall(r"\w+", f"{student.name[:40]} {student.lms_id[:20]}")
         return f"feedback/{'_'.join([*words, student.key])}.html"
 
-    def verdict(self, name: str) -> Verdict | None:
-        return self.notebook.verdicts.get(name) if self.notebook else None
 
-    def group(self, name: str) -> str:
-        """Students with the same group can be marked as one."""
-        groups = self.notebook.groups if self.notebook else {}
-        return groups.get(name, self.student.key)
-
-    def version(self, name: str) -> str:
-        """Changes whenever anyone marks this answer."""
-        return self.marks[name][-1].version if name in self.marks else ""
-
-    def standing(self, task: Task) -> Standing:
-        name, notebook = task.name, self.notebook
-        files = self.submission.files[:8]  # with no notebook, a marker may read a PDF
-        seen = Seen(files, files)
-        if notebook:
-            seen = Seen(notebook.digest, notebook.answers.get(name, ""))
-        verdict, marks = self.verdict(name), self.marks.get(name, [])
-        earned = task.out_of if verdict and verdict.status == "correct" else 0.0
-        if not task.written and notebook:
-            marks = [left for mark in marks if (left := _beside(mark, earned, seen))]
-        given = [(mark, mark.points) for mark in marks if mark.points is not None]
-        if not given:
-            return Standing(task, None if task.written else earned, earned, seen, marks)
-
-        (first, points), doubt = given[0], ""
-        if agreed(marks) is None:
-            doubt = f"the markers of {name} disagree"
-        elif not any(mark.seen.is_like(seen) for mark, _ in given):
-            doubt = f"{name} has changed since it was marked"
-        elif all(mark.out_of != task.out_of for mark, _ in given):
-            doubt = f"{name} was marked out of {first.out_of:g}, not {task.out_of:g}"
-        return Standing(task, min(points, task.out_of), earned, seen, marks, doubt)
-
-
-def _beside(mark: Mark, earned: float, seen: Seen) -> Mark | None:
-    """What is left of a person's word on an automatic question, given the grader's.
-
-    Points that only repeated the grader's are no override, and credit for a wrong answer
-    must not hold back one that has since proved right.
-    """
-    if mark.points in (None, mark.earned):
-        return replace(mark, points=None) if mark.seen.is_like(seen) else None
-    return None if mark.earned <= (mark.points or 0) < earned else mark
+def advice_on_held(edition: str) -> str:
+    """The two ways on, with no full stop at the end."""
+    return (
+        f"If this key is right for edition {edition} too, grade again with --same-set "
+        f"{edition}. If that edition has other answers, grade the copy with its own "
+        "source into another folder, and withdraw it from this one"
+    )

@@ -23,33 +23,23 @@ from ...publish.manifest import Manifest
 from ..results import Assessment, Result
 from ..roster.students import Student, words
 from ..submissions.uploads import Unusable, Upload, identity
+from . import schema
 from .assignment import Assignment
-from .marks import Decision, Mark, in_force
+from .marks import Decision, Lateness, Mark
 from .record import StudentRecord, Submission
 from .summary import Summary
 
-NAME, FORMAT = "gradebook.sqlite", 3
+NAME = "gradebook.sqlite"
 #: The decisions under this key are the penalty for all late work.
 ALL_LATE = "late"
 
-_SCHEMA = """
-TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL)
-TABLE students (key TEXT PRIMARY KEY, student TEXT NOT NULL, latest INTEGER)
-TABLE submissions (id INTEGER PRIMARY KEY, student, digest, at)
-TABLE arrivals (student TEXT, channel TEXT, attempt, time, submission INTEGER)
-TABLE uploads (submission INTEGER, path, name, age, late, content, problem)
-TABLE contents (digest TEXT PRIMARY KEY, content BLOB NOT NULL)
-TABLE results (submission INTEGER PRIMARY KEY, conditions, summary, assessment)
-TABLE marks (id INTEGER PRIMARY KEY, student TEXT, question TEXT, mark TEXT NOT NULL)
-TABLE decisions (id INTEGER PRIMARY KEY, student TEXT, decision TEXT NOT NULL)
-INDEX by_student ON submissions (student)
-INDEX arrivals_by_student ON arrivals (student)
-UNIQUE INDEX one_upload ON uploads (submission, path)
-INDEX marks_by_answer ON marks (student, question)
-"""
-_ASSIGNMENT, _STUDENT = TypeAdapter(Assignment), TypeAdapter(Student)
-_SUMMARY, _MARK = TypeAdapter(Summary), TypeAdapter(Mark)
+_ASSIGNMENT = TypeAdapter(Assignment)
+_EDITIONS = TypeAdapter(dict[str, Assignment])
+_STUDENT = TypeAdapter(Student)
+_SUMMARY = TypeAdapter(Summary)
+_MARK = TypeAdapter(Mark)
 _DECISION = TypeAdapter(Decision)
+_LATENESS = TypeAdapter(dict[str, Lateness])
 _Stored = TypeVar("_Stored")
 
 
@@ -73,19 +63,22 @@ def connect(folder: Path) -> Iterator["Gradebook"]:
     try:
         with closing(sqlite3.connect(path, timeout=60, isolation_level=None)) as db:
             db.execute("SELECT count(*) FROM sqlite_master")  # undoes a killed write
-            if path.stat().st_size % db.execute("PRAGMA page_size").fetchone()[0]:
+            (page_size,) = db.execute("PRAGMA page_size").fetchone()
+            if path.stat().st_size % page_size:  # a whole file has only whole pages
                 raise damaged
             yield Gradebook(folder, db)
     except ValidationError:
         raise damaged from None
     except sqlite3.Error as error:
-        is_damage = type(error) is sqlite3.DatabaseError
-        raise damaged if is_damage else CourseError(f"{path}: {error}.") from None
+        if type(error) is sqlite3.DatabaseError:  # its subclasses have other causes
+            raise damaged from None
+        raise CourseError(f"{path}: {error}.") from None
 
 
 class Gradebook:
     def __init__(self, folder: Path, db: sqlite3.Connection) -> None:
-        self.folder, self.db = folder, db
+        self.folder = folder
+        self.db = db
 
     @contextmanager
     def transaction(self, kind: str = "IMMEDIATE") -> Iterator[None]:
@@ -103,33 +96,54 @@ class Gradebook:
         return int(self.db.execute("PRAGMA user_version").fetchone()[0])
 
     def create(self) -> None:
-        for line in _SCHEMA.strip().split("\n"):
-            kind = "TABLE" if line.startswith("TABLE") else "INDEX"
-            self.db.execute(f"CREATE {line.replace(kind, f'{kind} IF NOT EXISTS', 1)}")
-        self.db.execute(f"PRAGMA user_version = {FORMAT}")
+        schema.create(self.db)
+
+    # Settings
 
     def get(self, name: str, default: Any = None) -> Any:
-        rows = self.db.execute("SELECT value FROM settings WHERE name = ?", [name])
-        return next((json.loads(value) for (value,) in rows), default)
+        stored = self._setting(name)
+        return default if stored is None else json.loads(stored)
 
     def set(self, name: str, value: Any) -> None:
         if value != self.get(name):
             query = "REPLACE INTO settings VALUES (?, ?)"
             self.db.execute(query, [name, json.dumps(value)])
 
-    def manifest(self, name: str) -> Manifest:
-        """Of the "reports" or the "workbook" that were written beside the gradebook."""
-        return Manifest(self.folder, self.get(name), partial(self.set, name))
+    def _setting(self, name: str) -> str | None:
+        query = "SELECT value FROM settings WHERE name = ?"
+        row = self.db.execute(query, [name]).fetchone()
+        return row[0] if row else None
+
+    def manifest(self) -> Manifest:
+        """Of the reports that were written beside the gradebook."""
+        return Manifest(self.folder, self.get("reports"), partial(self.set, "reports"))
 
     @property
     def assignment(self) -> Assignment:
-        return _ASSIGNMENT.validate_python(self.get("assignment"))
+        return _parsed(_ASSIGNMENT, self._setting("assignment") or "")
 
     @assignment.setter
     def assignment(self, assignment: Assignment) -> None:
         self.set("assignment", _ASSIGNMENT.dump_python(assignment, mode="json"))
-        if not self.get("id"):  # which ties each row of a workbook to this folder
-            self.set("id", f"{assignment.name}.{digest(_now())[:6]}")
+
+    @property
+    def other_editions(self) -> dict[str, Assignment]:
+        """By their stamps. Each has the same questions and points as `assignment`."""
+        return _parsed(_EDITIONS, self._setting("other_editions") or "{}")
+
+    @other_editions.setter
+    def other_editions(self, editions: dict[str, Assignment]) -> None:
+        self.set("other_editions", _EDITIONS.dump_python(editions, mode="json"))
+
+    def lms_lateness(self) -> dict[str, Lateness]:
+        return _LATENESS.validate_python(self.get("lms_lateness", {}))
+
+    def set_lms_lateness(self, changes: dict[str, Lateness | None]) -> None:
+        """By students' keys. None withdraws what the LMS said of that student."""
+        with self.transaction():
+            merged = self.lms_lateness() | changes
+            kept = {key: lateness for key, lateness in merged.items() if lateness}
+            self.set("lms_lateness", _LATENESS.dump_python(kept, mode="json"))
 
     @property
     def private_notes(self) -> dict[str, list[str]]:
@@ -150,37 +164,58 @@ class Gradebook:
         )
 
     def add_submission(self, student: str, uploads: list[Upload] | None) -> int:
-        """`uploads` is None where a result is known, but not its files."""
-        query = "INSERT INTO submissions (student, digest, at) VALUES (?, ?, ?)"
-        files = "" if uploads is None else digest(student)
-        submission = self.db.execute(query, [student, files, _now()]).lastrowid or 0
-        self.add_files(submission, uploads or [])
+        """Return its id. `uploads` is None where a result is known, but not its files."""
+        query = "INSERT INTO submissions (student, digest, at) VALUES (?, '', ?)"
+        submission = self.db.execute(query, [student, _now()]).lastrowid or 0
+        if uploads is not None:
+            self._set_digest(submission, self._store_files(submission, uploads))
         return submission
 
     def add_files(self, submission: int, uploads: list[Upload]) -> None:
-        """Of a file that cannot be read, the reason is kept."""
+        """Add to a submission. If its first files were not kept, it stays that way."""
+        files = self._store_files(submission, uploads)
+        query = "SELECT digest FROM submissions WHERE id = ?"
+        if self.db.execute(query, [submission]).fetchone()[0]:
+            self._set_digest(submission, files)
+
+    def _store_files(
+        self, submission: int, uploads: list[Upload]
+    ) -> dict[str, list[str]]:
+        """Return the name and the digest of all that the submission then has, by path."""
         query = "SELECT path, name, content FROM uploads WHERE submission = ?"
-        kept = {path: rest for path, *rest in self.db.execute(query, [submission])}
+        rows = self.db.execute(query, [submission])
+        files = {path: [name, content] for path, name, content in rows}
         for upload in uploads:
-            try:
-                content, problem = upload.content(), None
-            except Unusable as reason:
-                content, problem = b"", str(reason)
-            path, file = upload.path, [upload.name, upload.digest]
-            while kept.setdefault(path, file) != file:
+            path = upload.path
+            while path in files and files[path] != [upload.name, upload.digest]:
                 path = f"later/{path}"
-            self.db.execute(
-                "INSERT OR IGNORE INTO contents VALUES (?, ?)", [upload.digest, content]
-            )
-            about = [path, upload.name, json.dumps(upload.age), upload.late]
+            files[path] = [upload.name, upload.digest]
+            content, problem = b"", None
+            try:
+                content = upload.content()
+            except Unusable as reason:
+                problem = str(reason)
+            query = "INSERT OR IGNORE INTO contents VALUES (?, ?)"
+            self.db.execute(query, [upload.digest, content])
+            age = json.dumps(upload.age)
             self.db.execute(
                 "INSERT OR IGNORE INTO uploads VALUES (?, ?, ?, ?, ?, ?, ?)",
-                [submission, *about, upload.digest, problem],
+                [
+                    submission,
+                    path,
+                    upload.name,
+                    age,
+                    upload.late,
+                    upload.digest,
+                    problem,
+                ],
             )
-        self.db.execute(
-            "UPDATE submissions SET digest = ? WHERE id = ? AND digest != ''",
-            [digest(json.dumps([submission, kept], sort_keys=True)), submission],
-        )
+        return files
+
+    def _set_digest(self, submission: int, files: dict[str, list[str]]) -> None:
+        whole = digest(json.dumps([submission, files], sort_keys=True))
+        query = "UPDATE submissions SET digest = ? WHERE id = ?"
+        self.db.execute(query, [whole, submission])
 
     def mark_late(self, submission: int, uploads: list[Upload]) -> None:
         """The same files may come again, and only now be known as late."""
@@ -189,11 +224,12 @@ class Gradebook:
         )
         late = [(submission, upload.digest) for upload in uploads if upload.late]
         if self.db.executemany(query, late).rowcount > 0:
-            self.set_conditions(submission, "")
+            self.set_conditions(submission, "")  # so that its result is made again
 
     def add_arrival(
         self, student: str, arrival: Arrival, *, counts: bool = True
     ) -> None:
+        """If it `counts`, its submission becomes the student's latest."""
         self.db.execute(
             "INSERT INTO arrivals VALUES (?, ?, ?, ?, ?)", [student, *astuple(arrival)]
         )
@@ -205,7 +241,7 @@ class Gradebook:
         query = "SELECT * FROM arrivals WHERE student = ? ORDER BY rowid"
         return [Arrival(*row[1:]) for row in self.db.execute(query, [student])]
 
-    def holding(self, student: str, uploads: list[Upload]) -> list[int]:
+    def submissions_with(self, student: str, uploads: list[Upload]) -> list[int]:
         """The student's submissions that have all of these files, oldest first."""
         kept = defaultdict(set)
         for submission, name, content in self.db.execute(
@@ -214,7 +250,9 @@ class Gradebook:
             [student],
         ):
             kept[submission].add(identity(name, content))
-        wanted = {identity(upload.name, upload.digest) for upload in uploads if kept}
+        if not kept:
+            return []  # without reading the files
+        wanted = {identity(upload.name, upload.digest) for upload in uploads}
         return [submission for submission, files in kept.items() if wanted <= files]
 
     def uploads(self, submission: int) -> list[Upload]:
@@ -260,15 +298,37 @@ class Gradebook:
     # Marks
 
     def add_mark(self, student: str, question: str, mark: Mark) -> None:
-        stored = _MARK.dump_json(replace(mark, at=mark.at or _now())).decode()
+        """It replaces the answer's mark and comment."""
         query = "INSERT INTO marks VALUES (NULL, ?, ?, ?)"
-        self.db.execute(query, [student, question, stored])
+        self.db.execute(query, [student, question, _dated(mark)])
 
     def marks(self, student: str, question: str) -> list[Mark]:
         """Every mark that the answer was ever given, oldest first."""
         query = "SELECT mark FROM marks WHERE student = ? AND question = ? ORDER BY id"
         rows = self.db.execute(query, [student, question])
         return [_parsed(_MARK, mark) for (mark,) in rows]
+
+    def add_waiting(self, student: str, question: str, sheet: str, mark: Mark) -> None:
+        """Put a sheet's row in the queue, beside the answer's mark."""
+        query = "INSERT INTO waiting VALUES (NULL, ?, ?, ?, ?, 1)"
+        self.db.execute(query, [student, question, sheet, _dated(mark)])
+
+    def close_waiting(
+        self, student: str, question: str, sheet: str | None = None
+    ) -> bool:
+        """Take one sheet's row out of the queue, or all rows. True if there were any."""
+        closed = self.db.execute(
+            "UPDATE waiting SET open = 0 WHERE student = ? AND question = ? AND open "
+            "AND sheet = coalesce(?, sheet)",
+            [student, question, sheet],
+        )
+        return closed.rowcount > 0
+
+    def rows_that_waited(self, student: str) -> list[tuple[str, Mark]]:
+        """Every row that was ever put in the queue for a student, with its question."""
+        query = "SELECT question, mark FROM waiting WHERE student = ? ORDER BY id"
+        rows = self.db.execute(query, [student])
+        return [(question, _parsed(_MARK, mark)) for question, mark in rows]
 
     def decide(self, student: str, decision: Decision) -> None:
         stored = _DECISION.dump_json(replace(decision, at=_now())).decode()
@@ -280,38 +340,35 @@ class Gradebook:
         rows = self.db.execute(query, [student])
         return [Decision(), *(_parsed(_DECISION, decision) for (decision,) in rows)]
 
+    # The whole class
+
     def records(self, *, withdrawn: bool = False) -> list[StudentRecord]:
         """The class in order of name, with the withdrawn only if they are asked for."""
-        submissions: dict[str, dict[int, Submission]] = defaultdict(dict)
-        marks: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
         with self.transaction("DEFERRED"):
             assignment = self.assignment
-            for key, number, files, at, stored in self.db.execute(
-                "SELECT student, id, digest, at, summary FROM submissions "
-                "LEFT JOIN results ON submission = id ORDER BY id"
-            ):
-                summary = _parsed(_SUMMARY, stored) if stored else None
-                submissions[key][number] = Submission(number, files, at, summary)
-            for _, key, name, mark in self.db.execute(
-                "SELECT * FROM marks ORDER BY -id"
-            ):
-                marks[key][name].append(mark)
+            editions = self.other_editions
+            submissions = self._submissions_by_student()
+            marks = self._last_marks_by_student()
+            waiting = self._waiting_by_student()
+            lms_lateness = self.lms_lateness()
             query = "SELECT student, decision FROM decisions ORDER BY id"
-            decisions = dict(self.db.execute(query))
-            rows = self.db.execute("SELECT * FROM students").fetchall()
-        late_penalty = _parsed(_DECISION, decisions.get(ALL_LATE, "{}"))
+            last_decisions = dict(self.db.execute(query))
+            rows = self.db.execute(
+                "SELECT key, student, latest FROM students"
+            ).fetchall()
+        late_penalty = _parsed(_DECISION, last_decisions.get(ALL_LATE, "{}"))
         records = [
             StudentRecord(
-                assignment,
-                _parsed(_STUDENT, student),
-                submissions[key],
-                latest,
-                {
-                    q: in_force(_parsed(_MARK, m) for m in x)
-                    for q, x in marks[key].items()
-                },
-                _parsed(_DECISION, decisions.get(key, "{}")),
-                late_penalty,
+                assignment=assignment,
+                editions=editions,
+                student=_parsed(_STUDENT, student),
+                submissions=submissions[key],
+                latest=latest or 0,
+                marks=marks[key],
+                waiting=waiting[key],
+                decision=_parsed(_DECISION, last_decisions.get(key, "{}")),
+                late_penalty=late_penalty,
+                lms_lateness=lms_lateness.get(key),
             )
             for key, student, latest in rows
         ]
@@ -319,6 +376,37 @@ class Gradebook:
             key=lambda r: (words(r.student.name), r.student.lms_id, r.student.key)
         )
         return [record for record in records if withdrawn or not record.withdrawn]
+
+    def _submissions_by_student(self) -> dict[str, dict[int, Submission]]:
+        submissions: dict[str, dict[int, Submission]] = defaultdict(dict)
+        for student, number, files, at, stored in self.db.execute(
+            "SELECT student, id, digest, at, summary FROM submissions "
+            "LEFT JOIN results ON submission = id ORDER BY id"
+        ):
+            summary = _parsed(_SUMMARY, stored) if stored else None
+            submissions[student][number] = Submission(number, files, at, summary)
+        return submissions
+
+    def _last_marks_by_student(self) -> dict[str, dict[str, Mark]]:
+        marks: dict[str, dict[str, Mark]] = defaultdict(dict)
+        for student, question, mark in self.db.execute(
+            "SELECT student, question, mark FROM marks WHERE id IN "
+            "(SELECT max(id) FROM marks GROUP BY student, question) ORDER BY id"
+        ):
+            marks[student][question] = _parsed(_MARK, mark)
+        return marks
+
+    def _waiting_by_student(self) -> dict[str, dict[str, list[Mark]]]:
+        waiting: dict[str, dict[str, list[Mark]]] = defaultdict(dict)
+        query = "SELECT student, question, mark FROM waiting WHERE open ORDER BY id"
+        for student, question, mark in self.db.execute(query):
+            waiting[student].setdefault(question, []).append(_parsed(_MARK, mark))
+        return waiting
+
+
+def _dated(mark: Mark) -> str:
+    """The mark as it is stored."""
+    return _MARK.dump_json(replace(mark, at=mark.at or _now())).decode()
 
 
 @lru_cache(maxsize=16_384)

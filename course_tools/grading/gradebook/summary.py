@@ -10,6 +10,9 @@ from ...files import digest
 from ...notebooks.outputs import Output
 from ..results import Assessment, Automatic, Result
 
+#: The group of a written answer that nobody has touched, or of a right automatic one.
+BLANK_OR_RIGHT = ""
+
 _OUTPUTS = ("text", "html", "latex", "svg", "error")
 _VOLATILE = re.compile(
     r"\w{3}, \d\d \w{3} \d{4}|\d\d:\d\d:\d\d"  # a statsmodels summary's date and time
@@ -20,9 +23,11 @@ _VOLATILE = re.compile(
 
 @dataclass(frozen=True)
 class NotebookSummary:
-    """For each question, `answers` has a digest of the answer.
+    """Most of its fields are as in a `Result`.
 
-    Students are marked as one where they have the same entry in `groups`.
+    digest   of the student's files, and of which among them this is
+    answers  for each question, a digest of all that its marker is shown
+    groups   students with the same entry here are marked as one
     """
 
     file: str
@@ -34,6 +39,7 @@ class NotebookSummary:
     groups: dict[str, str]
     failed_cells: int
     edition: str
+    key_edition: str = ""
 
 
 @dataclass(frozen=True)
@@ -62,12 +68,20 @@ def summarise(assessment: Assessment, files: str, key: str) -> Summary:
             groups=_groups(result),
             failed_cells=len({error.cell for error in result.errors}),
             edition=result.edition,
+            key_edition=result.key_edition,
         )
         for result in assessment.results
     ]
-    about = assessment.problems, assessment.held, assessment.late
     whole = assessment.to_json()
-    return Summary(notebooks, *about, key, digest(whole), len(whole))
+    return Summary(
+        notebooks=notebooks,
+        problems=assessment.problems,
+        held=assessment.held,
+        late=assessment.late,
+        key=key,
+        digest=digest(whole),
+        size=len(whole),
+    )
 
 
 def fingerprint(pieces: list[Output]) -> str:
@@ -80,28 +94,36 @@ def fingerprint(pieces: list[Output]) -> str:
 
 
 def _answers(result: Result) -> dict[str, str]:
-    answers = {name: _value(answer) for name, answer in result.automatic.items()}
+    answers = {}
+    for name, answer in result.automatic.items():
+        errors = _VOLATILE.sub("", repr(_errors_under(name, result)))
+        answers[name] = repr([_value(answer), answer.code, errors])
     for name, work in result.written.items():
-        if not any(piece.kind == "markdown" for piece in work):
-            work = work + result.unplaced  # where the marker will have looked
-        answers[name] = fingerprint(work)
+        if any(piece.kind == "markdown" for piece in work):
+            answers[name] = fingerprint(work)
+        else:  # so the marker will have looked for the answer elsewhere
+            answers[name] = fingerprint(work + result.unplaced) + result.documents
     return {name: digest(answer)[:8] for name, answer in answers.items()}
 
 
 def _groups(result: Result) -> dict[str, str]:
     """Equal values go together, and so do written answers that nobody has touched."""
-    groups = {n: "" for n, w in result.written.items() if not w and not result.unplaced}
+    groups = {}
+    for name, work in result.written.items():
+        if not work and not result.unplaced:
+            groups[name] = BLANK_OR_RIGHT
     for name, answer in result.automatic.items():
         if answer.verdict.status == "correct":
-            groups[name] = ""
+            groups[name] = BLANK_OR_RIGHT
         elif answer.verdict.status == "blank":  # or its code failed
-            errors = [
-                error.message for error in result.errors if error.question == name
-            ]
-            groups[name] = digest(repr([answer.code, errors]))[:8]
+            groups[name] = digest(repr([answer.code, _errors_under(name, result)]))[:8]
         elif answer.attempt:
             groups[name] = digest(_value(answer))[:8]
     return groups
+
+
+def _errors_under(question: str, result: Result) -> list[str]:
+    return [error.message for error in result.errors if error.question == question]
 
 
 def _value(answer: Automatic) -> str:

@@ -1,1 +1,1 @@
-"""How people give marks: on the page that `course mark` serves, or in workbooks."""
+"""The page that `course mark` serves."""

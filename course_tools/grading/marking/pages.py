@@ -100,8 +100,14 @@ def overview() -> ResponseReturnValue:
     records = _records(withdrawn=True)
     present = [record for record in records if not record.withdrawn]
     queues = [Queue(task, present) for task in g.book.assignment.tasks.values()]
-    values = {"records": records, "present": present, "queues": queues}
-    return _deciding(store.ALL_LATE, "overview.html", **values)
+    return _deciding(
+        store.ALL_LATE,
+        "overview.html",
+        records=records,
+        present=present,
+        queues=queues,
+        stuck=[r for r in present if r.is_stuck],
+    )
 
 
 @pages.get("/question/<name>")
@@ -115,7 +121,9 @@ def question(name: str) -> ResponseReturnValue:
         return redirect(url_for(".question", name=name, student=group[0].student.key))
     if request.args.get("alone"):
         group = [record for record in group if record.student.key == key] or group
-    value, codes = ("", {}) if queue.task.written else _value_and_code(name, group)
+    value, codes = "", dict[str, Group]()
+    if not queue.task.written:
+        value, codes = _value_and_code(name, group)
     return _render(
         "question.html",
         queue=queue,
@@ -124,7 +132,6 @@ def question(name: str) -> ResponseReturnValue:
         following=queue.after(place),
         comments=queue.comments(),
         answers={r.student.key: actions.state(r, queue.task) for r in group},
-        verdict=group[0].verdict(name),
         value=value,
         codes=codes,
         wrong_before=_wrong_before,
@@ -263,8 +270,10 @@ def _remarks(
 ) -> list[str]:
     """A file's name may give its student away, and most notes have one."""
     remarks = ["late"] if record.late else []
-    if not record.graded:
-        remarks.append("not graded" if hidden else record.status)
+    if record.lateness_doubt:
+        remarks.append(record.lateness_doubt)
+    if record.has_stored_work and not record.graded:
+        remarks.append(record.status.partition(":")[0] if hidden else record.status)
     if hidden:
         return remarks + [s.doubt for s in record.standings.values() if s.doubt]
     return remarks + record.notes + private.get(record.student.key, [])

@@ -22,11 +22,11 @@ class Queue:
 
     @cached_property
     def marked(self) -> int:
-        return sum(not r.standing(self.task).to_mark for r in self.records)
+        return sum(not r.standing(self.task.name).to_mark for r in self.records)
 
     @property
     def right(self) -> int:
-        return sum(r.standing(self.task).earned > 0 for r in self.records)
+        return sum(r.standing(self.task.name).earned > 0 for r in self.records)
 
     @cached_property
     def groups(self) -> list[Group]:
@@ -44,12 +44,13 @@ class Queue:
                 groups[value] = by_value[value]
                 continue
             for record in by_value[value]:
-                standing = record.standing(self.task)
+                standing = record.standing(self.task.name)
                 given = (
                     standing.points,
                     standing.comment,
                     standing.doubt,
-                    standing.mark is None,
+                    standing.hand_points is None,
+                    tuple(row.entry for row in standing.waiting),
                 )
                 groups[value, given].append(record)
         return list(groups.values())
@@ -70,11 +71,11 @@ class Queue:
 
     def comments(self) -> list[tuple[str, int]]:
         """Those in use, the commonest first."""
-        used = [record.standing(self.task).comment for record in self.records]
+        used = [record.standing(self.task.name).comment for record in self.records]
         return Counter(filter(None, used)).most_common(50)
 
     def _to_mark(self, group: Group) -> bool:
-        return group[0].standing(self.task).to_mark
+        return group[0].standing(self.task.name).to_mark
 
     def _value(self, record: StudentRecord) -> tuple[int, str]:
         group = record.group(self.task.name)

@@ -21,20 +21,20 @@ PAUSE = 1.0
 
 
 def mark(marks: Path, marker: str, port: int, browser: bool, say: Say) -> None:
-    """Serve until Ctrl+C. Workbooks are merged at the start and again at the end."""
-    with folder.opened(marks) as (_, told):
-        say(told)
+    """Serve until Ctrl+C."""
+    with folder.opened(marks) as (_, messages):
+        say(messages)
     with serving(marks, marker, port, say) as address, suppress(KeyboardInterrupt):
         say([f"Marking as {marker}, at {address}", "Press Ctrl+C here to stop."])
         if browser:
             webbrowser.open(address)
         while True:
             threading.Event().wait(1)  # Windows cannot interrupt an endless wait
-    with folder.opened(marks) as (book, told):
+    with folder.opened(marks) as (book, messages):
         left = sum(record.to_mark for record in book.records())
-        say([*told, f"Every mark is saved. {left} answer(s) still to mark."])
-        waiting = [r for r in book.records() if r.unfinished and not r.to_mark]
-        say(f"{record.student.label}: {record.unfinished}." for record in waiting)
+        say([*messages, f"Every mark is saved. {left} answer(s) still to mark."])
+        stuck = [r for r in book.records() if r.is_stuck]
+        say(f"{record.student.label}: {record.unfinished}." for record in stuck)
 
 
 @contextmanager
@@ -52,7 +52,7 @@ def serving(marks: Path, marker: str, port: int, say: Say) -> Iterator[str]:
                 continue
             try:
                 with store.connect(marks) as book:
-                    say(folder.write_reports(book))
+                    say(folder.settle(book))
                 session.trouble = ""
             except (CourseError, OSError) as problem:  # as when Excel holds grades.csv
                 session.trouble = str(problem)

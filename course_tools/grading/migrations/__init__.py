@@ -1,15 +1,19 @@
 """Bring the marks folders of earlier releases up to today's format.
 
-Nothing outside this package knows what those formats were.
+Nothing outside this package knows what those formats were. Formats 1 and 2 are first
+brought to what format 3 stored, and go on from there.
 """
 
 from ...errors import CourseError
 from ...homework.source import Homework
 from ..gradebook.assignment import Assignment
+from ..gradebook.schema import FORMAT
 from ..gradebook.store import NAME, Gradebook
-from . import format1, format1_marks, format2
+from . import format1, format1_marks, format2, format3, workbooks
 
 carry_marks = format1_marks.carry
+put_away_workbooks = workbooks.put_away
+refuse_old_workbook = workbooks.refuse
 
 
 def has_gradebook(stated_format: int) -> bool:
@@ -17,12 +21,21 @@ def has_gradebook(stated_format: int) -> bool:
 
 
 def upgrade(book: Gradebook, stated: int, given: Assignment | None) -> list[str]:
-    """`stated` is the format in the folder's label, and `given` the set being graded."""
+    """Return what to say. Call it in a transaction.
+
+    `stated` is the format in the folder's label, and `given` the set being graded.
+    """
+    if book.format == FORMAT:
+        return []
+    messages = []
     if not book.format and stated == 1:
-        return format1.migrate(book, given)
-    if not book.format:
+        messages = format1.migrate(book, given)
+    elif not book.format:
         raise CourseError(f"{book.folder / NAME} is empty.")
-    return format2.migrate(book) if book.format == 2 else []
+    elif book.format == 2:
+        messages = format2.migrate(book)
+    upgraded = f"Upgraded {book.folder}. Earlier releases can no longer open it."
+    return [upgraded, *messages, *format3.migrate(book)]
 
 
 def knows(book: Gradebook, homework: Homework) -> bool:

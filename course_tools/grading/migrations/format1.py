@@ -2,7 +2,7 @@
 
 Format 1 had no one record. The set is in its pages, the names are in its workbook and
 grades.csv, and .grading holds the results and the marks as the last run read them.
-Marks typed since then are merged afterwards, like those of any workbook.
+Marks typed since then are taken in afterwards, like those of any old workbook.
 """
 
 import base64
@@ -24,15 +24,16 @@ from ... import files
 from ...errors import CourseError
 from ...notebooks.outputs import Kind, Output
 from ...publish.manifest import from_digests
+from .. import lms
+from ..gradebook import typed
 from ..gradebook.assignment import Assignment, Task
 from ..gradebook.marks import Mark, Seen
 from ..gradebook.store import Gradebook
-from ..marking import sheet
 from ..results import Assessment, Automatic, CellError, Result
 from ..roster.students import Student
-from ..submissions import lms
+from ..submissions.claims import Member
 from ..submissions.uploads import Upload
-from . import format1_marks
+from . import format1_marks, workbooks
 from .format1_marks import MARKER, student_key
 
 ROW_KEY = re.compile(r"v1/(.+)/(k\w+)/(\w+)")
@@ -80,6 +81,7 @@ def migrate(book: Gradebook, given: Assignment | None) -> list[str]:
     paper = _paper(folder, record.homework) or _stand_in(folder, record, given)
     book.create()
     book.assignment = paper
+    book.set("id", paper.name)  # for the keys that `translate_keys` makes
     old = _Folder(folder, record)
     names, owned = old.names(), defaultdict(list)
     for key in names:
@@ -100,7 +102,7 @@ def migrate(book: Gradebook, given: Assignment | None) -> list[str]:
             book.store_result(number, assessment, format1_marks.summary(assessment), "")
         for row_key, question in old.rows[key]:
             answer, (points, comment), _ = record.marked[row_key]
-            comment, task = sheet.clean(comment), paper.tasks.get(question)
+            comment, task = typed.clean(comment), paper.tasks.get(question)
             # Where there is no result, only a mark can say which answer the row is for.
             if points is not None or comment or not assessment.results:
                 seen, out_of = Seen("unknown", answer), task.out_of if task else 0
@@ -115,14 +117,14 @@ def migrate(book: Gradebook, given: Assignment | None) -> list[str]:
         # A run that was killed had no time to record its pages.
         written.setdefault(f"feedback/{page.name}", files.digest(page.read_bytes()))
     book.set("reports", from_digests(written))
-    told = [f"Moved the marks in {folder} into a gradebook."]
+    messages = []
     absent = [s.name for s in book.students() if old.grades and s.key not in old.grades]
     if absent:
-        told.append(
+        messages.append(
             f"Not in the last download, and now back in grades.csv: {', '.join(absent)}. "
             "Withdraw in course mark any who do not belong."
         )
-    return told
+    return messages
 
 
 class _Folder:
@@ -148,7 +150,7 @@ class _Folder:
     def names(self) -> dict[str, tuple[str, str]]:
         """A key is a digest of a name and an id, so any guess at them can be checked."""
         guesses = [(row["student"], row["lms_id"]) for row in self.grades.values()]
-        for row in sheet.MarkSheet(self.folder / sheet.NAME).rows():
+        for row in workbooks.rows_in(self.folder / workbooks.MAIN):
             guesses.append((row.student, row.lms_id))
         for key in self.results.keys() - {student_key(*guess) for guess in guesses}:
             path = PurePosixPath(self.result(key).file)
@@ -194,10 +196,10 @@ class _Folder:
 def _with_platform(student: Student, file: str) -> Student:
     """Only the name of the file that counted shows where an id came from."""
     upload = Upload.stored(file, file, b"", (), False)
-    member = lms.Member(PurePosixPath(file).parts, upload)
+    member = Member(PurePosixPath(file).parts, upload)
     for platform in ("moodle", "canvas"):
         expected = replace(student, platform=platform)
-        claim = lms.READERS[platform]([member], [expected]).get(member)
+        claim = lms.named(platform).claims([member], [expected]).get(member)
         if claim and claim.student.lms_id == student.lms_id:
             return replace(expected, handed_in=claim.student.handed_in)
     return student

@@ -12,8 +12,8 @@ from ...notebooks.outputs import Output
 from ..gradebook.marks import Seen
 from ..gradebook.store import Gradebook
 from ..gradebook.summary import Summary, summarise
-from ..marking.workbooks import row_key
 from ..results import Assessment, Result
+from .workbooks import row_key
 
 MARKER = "the workbook, before there was a gradebook"
 _NO_ANSWER = digest("[]")
@@ -43,10 +43,13 @@ def translate_keys(book: Gradebook, names: dict[str, list[tuple[str, str]]]) -> 
     for record in book.records(withdrawn=True):
         key, homework = record.student.key, record.assignment.name
         old = [s.summary for s in record.submissions.values() if not s.files]
-        for question in record.assignment.tasks if old else []:
+        if not old:
+            continue
+        notebooks = old[0].notebooks if old[0] else []
+        for question in record.assignment.tasks:
             marks = [m for m in book.marks(key, question) if m.marker == MARKER]
             seen = marks[-1].seen if marks else Seen("unknown", "")
-            for notebook in old[0].notebooks if old[0] else []:
+            for notebook in notebooks:
                 seen = Seen("unknown", notebook.answers.get(question, ""))
             version = marks[-1].version if marks else ""
             new = row_key(book.get("id"), key, question, seen, version)
@@ -61,10 +64,8 @@ def carry(book: Gradebook) -> None:
         return
     for record in book.records(withdrawn=True):
         key = record.student.key
-        doubted = {
-            n: s for n, s in record.standings.items() if s.doubt and key in former
-        }
-        if not doubted:
+        doubted = {n: s for n, s in record.standings.items() if s.why_outdated}
+        if key not in former or not doubted:
             continue
         result = book.result(record)
         same = digests(result) if record.graded else dict.fromkeys(doubted, _NO_ANSWER)
@@ -73,18 +74,11 @@ def carry(book: Gradebook) -> None:
                 if _words(result.written[name]) == _words(old.written[name]):
                     same[name] = digests(old)[name]
         for name, standing in doubted.items():
-            marks = record.marks[name]
-            carried = [
-                replace(m, seen=standing.seen) if m.seen.answer == same.get(name) else m
-                for m in marks
-            ]
-            if (
-                any(not m.seen.is_like(standing.seen) for m in marks)
-                and carried != marks
+            mark = record.marks[name]
+            if mark.seen.answer == same.get(name) and not mark.seen.is_like(
+                standing.seen
             ):
-                with book.transaction():
-                    for mark in carried:
-                        book.add_mark(key, name, mark)
+                book.add_mark(key, name, replace(mark, seen=standing.seen))
 
 
 def _words(work: list[Output]) -> list[str]:

@@ -1,4 +1,4 @@
-"""Bring a format 2 gradebook up to date. It knew work by its path, and had no editions."""
+"""Bring a format 2 gradebook to format 3. It knew work by path, and had no editions."""
 
 import json
 from collections import defaultdict
@@ -9,14 +9,13 @@ from ...files import digest
 from ...homework import blocks
 from ...homework.source import Homework
 from ...publish.manifest import Version, from_digests, saved_form
+from .. import lms
+from ..gradebook import typed
 from ..gradebook.store import Arrival, Gradebook
 from ..gradebook.summary import summarise
-from ..marking import sheet
-from ..marking.sheet import NAME
 from ..roster.students import Student
 from ..runs import terms
-from ..submissions.lms import READERS
-from . import format1_marks
+from . import format1_marks, workbooks
 
 
 def migrate(book: Gradebook) -> list[str]:
@@ -31,7 +30,7 @@ def migrate(book: Gradebook) -> list[str]:
     book.set("wording", paper["wording"])
     book.set("id", old["id"])
     book.set("hide_names", bool(old.get("hide_names")))
-    book.set("workbook", from_digests({NAME: old.get("workbook") or ""}))
+    book.set("workbook", from_digests({workbooks.MAIN: old.get("workbook") or ""}))
     views = defaultdict(list)
     for name, content in db.execute("SELECT name, digest FROM views"):
         views[name].append(Version(content))
@@ -52,8 +51,8 @@ def migrate(book: Gradebook) -> list[str]:
     for table in ("names", "merged_rows", "views"):
         db.execute(f"DROP TABLE {table}")
     return [
-        f"Brought the gradebook in {book.folder} up to date. If you had graded with "
-        "limits of your own, give them once more, and the folder will remember them."
+        "If you had graded with limits of your own, give them once more, and the folder "
+        "will remember them."
     ]
 
 
@@ -76,7 +75,7 @@ def _student(old: dict, names: list[tuple[str, str]]) -> Student:
         old["key"],
         name,
         lms_id,
-        old["layout"] if old["layout"] in READERS else "",
+        old["layout"] if old["layout"] in lms.KNOWN else "",
         section,
         tuple(old["handed_in"]),
         tuple(sorted(aliases - {"", name, lms_id})),
@@ -113,8 +112,8 @@ def _merged_rows(book: Gradebook) -> None:
     """Format 2 knew which rows it had merged, but not from which workbook."""
     merged = {row for (row,) in book.db.execute("SELECT * FROM merged_rows")}
     for path in book.folder.glob("*.[xX][lL][sS][xX]"):
-        with suppress(CourseError):  # the merge that follows will name it
-            for row in sheet.MarkSheet(path).rows():
-                typed = [sheet.number(row.mark), sheet.clean(row.comment)]
-                if digest(json.dumps([row.key, *typed])) in merged:
-                    book.set(f"row {path.name} {row.key}", typed)
+        with suppress(CourseError):  # it is named when its marks are taken in
+            for row in workbooks.rows_in(path):
+                cells = [typed.number(row.mark), row.comment]
+                if digest(json.dumps([row.key, *cells])) in merged:
+                    book.set(f"row {path.name} {row.key}", cells)

@@ -1,4 +1,4 @@
-"""The views of a gradebook: grades.csv, feedback, and the pages for markers."""
+"""The views of a gradebook: grades.csv, feedback, and the pages for the instructor."""
 
 import csv
 import io
@@ -16,9 +16,6 @@ from ..gradebook.assignment import Assignment, Task
 from ..gradebook.record import StudentRecord
 from ..gradebook.store import Gradebook
 from .rendering import templates
-
-#: A question's answers go on to another page once their notebooks' results pass this.
-MAX_PAGE_MB = 10
 
 
 class View(NamedTuple):
@@ -39,11 +36,18 @@ class Tally:
 
 
 def write(book: Gradebook) -> list[str]:
-    manifest, views = book.manifest("reports"), list(_views(book))
+    """Write the views that are out of date, and return what to say."""
+    manifest = book.manifest()
+    views = list(_views(book))
+
+    def is_current(view: View) -> bool:
+        found = manifest.found(view.name)
+        return found is not None and found.note == view.inputs
+
     stale = (
-        File(name, "".join(render()), inputs)
-        for name, inputs, render in views
-        if not (found := manifest.found(name)) or found.note != inputs
+        File(view.name, "".join(view.render()), view.inputs)
+        for view in views
+        if not is_current(view)
     )
     return manifest.update(stale, [view.name for view in views], set_aside=True)
 
@@ -63,12 +67,12 @@ def _views(book: Gradebook) -> Iterator[View]:
         page = templates(book.folder).get_template(template)
         return page.generate(assignment=assignment, result_of=book.result, **values)
 
-    common, inputs = digest(software.code() + repr(assignment)), []
+    common = digest(repr([software.code(), assignment, book.other_editions]))
+    inputs = []
     for record in records:
         shown = [record.student, record.summary.digest, record.notes, record.marks]
-        inputs.append(
-            digest(repr([common, *shown, record.decision, record.late_penalty]))
-        )
+        decided = [record.decision, record.late_penalty]
+        inputs.append(digest(repr([common, shown, decided])))
         own = partial(render, "feedback.html", record=record, name=record.student.name)
         yield View(record.page, inputs[-1], own)
 
@@ -79,7 +83,7 @@ def _views(book: Gradebook) -> Iterator[View]:
     yield View("mistakes.html", everything, mistakes)
     yield View(
         "instructor.html",
-        digest(everything + repr(book.private_notes)),
+        digest(repr([everything, book.private_notes, book.lms_lateness()])),
         lambda: render(
             "instructor.html",
             records=records,
@@ -87,30 +91,6 @@ def _views(book: Gradebook) -> Iterator[View]:
             summaries=summaries,
         ),
     )
-    # These hold no marks, so that marking does not set the whole class's work again.
-    work = [(r.student, r.summary.digest, r.notebook) for r in records]
-    all_work = digest(repr([common, work]))
-    parts = _in_parts(records)
-    for task in assignment.written:
-        names = [
-            f"{task.name}{f'-{n + 1}' if n else ''}.html" for n in range(len(parts))
-        ]
-        for name, part in zip(names, parts, strict=True):
-            values = {"task": task, "records": part, "pages": names, "this": name}
-            yield View(
-                f"answers/{name}", all_work, partial(render, "answers.html", **values)
-            )
-
-
-def _in_parts(records: list[StudentRecord]) -> list[list[StudentRecord]]:
-    parts, size = [list[StudentRecord]()], 0
-    for record in records:
-        size += record.summary.size
-        if parts[-1] and size > MAX_PAGE_MB * 1e6:
-            parts.append([])
-            size = record.summary.size
-        parts[-1].append(record)
-    return parts
 
 
 def _grades(assignment: Assignment, records: list[StudentRecord]) -> str:
@@ -122,23 +102,20 @@ def _grades(assignment: Assignment, records: list[StudentRecord]) -> str:
         + ["total", "max_total", "to_mark", "late", "file", "notes", "adjusted by"]
     )
     for record in records:
-        student, file = record.student, record.notebook.file if record.notebook else ""
         row = [
-            *(
-                student.name,
-                student.lms_id,
-                record.score,
-                assignment.max_score,
-                record.status,
-            ),
+            record.student.name,
+            record.student.lms_id,
+            record.score,
+            assignment.max_score,
+            record.status,
             *(standing.points for standing in record.standings.values()),
-            *(
-                record.total,
-                assignment.out_of,
-                record.to_mark,
-                "late" if record.late else "",
-            ),
-            *(file, "; ".join(record.notes), record.adjusted_by),
+            record.total,
+            assignment.out_of,
+            record.to_mark,
+            "late" if record.late else "",
+            record.notebook.file if record.notebook else "",
+            "; ".join(record.notes),
+            record.adjusted_by,
         ]
         writer.writerow(map(_spreadsheet_text, row))
     return table.getvalue()

@@ -18,6 +18,7 @@ from ...notebooks.formulas import split_plain
 from ...notebooks.outputs import Output
 from ...render.untrusted import COSTLY, Untrusted
 from ..gradebook.assignment import value_text
+from ..gradebook.record import advice_on_held
 from ..results import Result
 
 
@@ -39,6 +40,7 @@ def templates(folder: Path) -> jinja2.Environment:
     pages.filters["with_maths"] = _with_maths
     pages.filters["message"] = _message
     pages.filters["value"] = value_text
+    pages.filters["advice_on_held"] = advice_on_held
     pages.filters["typeset"] = partial(_typeset, store)
     return pages
 
@@ -72,7 +74,7 @@ def _with_maths(text: str) -> Markup:
 def _typeset(store: Path, result: Result) -> dict[Output, Markup]:
     """A student's writing and tables, on one budget, so that none can hold up the class.
 
-    Typesetting is most of a page's cost, and each answer is on three pages.
+    Typesetting is most of a page's cost, and each answer is on several pages.
     """
     work = [*chain(*result.written.values()), *result.unplaced]
     costly = [piece for piece in work if piece.kind in COSTLY]

@@ -1,6 +1,5 @@
 """Split a download into the files of each student, under the name that it gives them."""
 
-import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -8,22 +7,25 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ...errors import CourseError
+from .. import lms
 from ..roster.students import Student, name_key
-from . import lms, plain
-from .lms import Claim, Claims, Member
+from . import plain
+from .claims import Claim, Claims, Member, ask_layout
 from .uploads import Upload
 
-_DATED = re.compile(r"\D+_20\d\d_(0?[1-9]|1[0-2])_")
-
 #: The time of an LMS's files once they are unpacked, which may have given them new times.
-UNKNOWN = -1
+UNKNOWN_TIME = -1
+#: The channels by which work comes without an LMS.
+LONE_FILE, FOLDER = "file", "folder"
+#: A platform may add a page of this name, which lists the download.
+_INDEX = "index.html"
 
 
 @dataclass(frozen=True)
 class Delivery:
     """One student's files in a download.
 
-    channel  the LMS that they came from, or else "folder" or, if alone, "file"
+    channel  the LMS that they came from, or else FOLDER or LONE_FILE
     attempt  the LMS's own number or time for them, which only ever grows. 0 if none.
     time     when the newest was saved, by the clock of whichever computer saved it
     """
@@ -52,35 +54,46 @@ def read(
 ) -> Download:
     """`known` are the students so far, whose ids settle where to cut a file's name."""
     source = source.resolve()
-    is_lone = source.is_file() and source.suffix.lower() != ".zip"
-    root = source.parent.name if is_lone else source.name
-    # A lone file's folder counts only if it is a student's, a section's, or `late`.
-    telling = layout == "folders" or plain.is_section(root) or lms.is_folder_name(root)
-    members = _members(homework if is_lone and not telling else root, uploads)
+    is_lone_file = source.is_file() and source.suffix.lower() != ".zip"
+    root = source.name
+    if is_lone_file:
+        folder = source.parent.name
+        root = folder if _is_meaningful(folder, layout) else homework
+    members = _members(root, uploads)
+
     claims = _platform_claims(members, homework, layout, known)
-    claims |= _plain_claims(members, claims, homework, layout)
+    if claims:
+        claims |= _claims_added_by_hand(members, claims, homework)
+    else:
+        claims = plain.read(members, homework, layout)
     if not claims:
         raise CourseError(f"There are no submissions in {source}: no notebooks.")
-    grouped: dict[tuple[str, ...], list[Claim]] = defaultdict(list)
-    for claim in claims.values():
-        who = claim.student
-        facts = (who.lms_id,) if who.lms_id else (who.section, name_key(who.name))
-        grouped[who.platform, *facts].append(claim)
-    by_hand = "file" if is_lone else "folder"
-    deliveries = [_delivery(theirs, by_hand) for theirs in grouped.values()]
-    if source.is_dir():
-        deliveries = [
-            replace(d, time=UNKNOWN) if d.student.platform else d for d in deliveries
-        ]
+
+    deliveries = []
+    for theirs in _by_student(claims.values()):
+        delivery = _delivery(theirs, LONE_FILE if is_lone_file else FOLDER)
+        if source.is_dir() and delivery.student.platform:
+            delivery = replace(delivery, time=UNKNOWN_TIME)
+        deliveries.append(delivery)
     deliveries.sort(key=lambda d: (name_key(d.student.name), d.student.lms_id))
     unused = [m.upload for m in members if m not in claims and not m.upload.is_folder]
     return Download(deliveries, _describe([d.student for d in deliveries], unused))
 
 
-def some(names: Iterable[str]) -> str:
+def first_few(names: Iterable[str]) -> str:
+    """Up to five names for a message, and how many more there are."""
     every = list(names)
-    more = f" and {len(every) - 5} more" if len(every) > 5 else ""
-    return ", ".join(every[:5]) + more
+    listed = ", ".join(every[:5])
+    if len(every) > 5:
+        listed += f" and {len(every) - 5} more"
+    return listed
+
+
+def _is_meaningful(folder: str, layout: str | None) -> bool:
+    """A lone file's folder counts only if it is a student's, a section's, or `late`."""
+    if layout == "folders" or plain.is_section(folder):
+        return True
+    return any(platform.is_folder_name(folder) for platform in lms.KNOWN.values())
 
 
 def _members(root: str, uploads: list[Upload]) -> list[Member]:
@@ -96,102 +109,88 @@ def _members(root: str, uploads: list[Upload]) -> list[Member]:
 def _platform_claims(
     members: list[Member], homework: str, layout: str | None, known: Sequence[Student]
 ) -> Claims:
-    if layout in lms.READERS:
-        if not (claims := lms.READERS[layout](members, known)):
+    """The files that one LMS named. If two did, the instructor is asked."""
+    if layout in lms.KNOWN:
+        claims = lms.KNOWN[layout].claims(members, known)
+        if not claims:
             raise CourseError(f"No file is named as in a {layout.title()} download.")
         return claims
-    found: dict[str, Claims] = {}
-    for platform, reader in lms.READERS.items() if layout is None else ():
-        claims = reader(members, known)
-        if platform == "canvas":
-            claims = _really_canvas(claims, members, homework, known)
+    if layout is not None:
+        return {}
+
+    by_platform: dict[str, Claims] = {}
+    for platform in lms.KNOWN.values():
+        claims = platform.claims(members, known)
+        claims = platform.confirm(claims, members, homework, known)
         if claims:
-            found[platform] = claims
+            by_platform[platform.name] = claims
             members = [member for member in members if member not in claims]
-    if len(found) > 1:
+    if len(by_platform) > 1:
         examples = [
-            f"{next(iter(claims)).upload.path} is named as in {platform.title()}"
-            for platform, claims in found.items()
+            f"{next(iter(claims)).upload.path} is named as in {name.title()}"
+            for name, claims in by_platform.items()
         ]
         problem = f"{', and '.join(examples)}. Grade each part by itself, or say which."
-        raise plain.ask_layout(problem, *found)
-    return next(iter(found.values()), {})
+        raise ask_layout(problem, *by_platform)
+    return next(iter(by_platform.values()), {})
 
 
-def _really_canvas(
-    claims: Claims, members: list[Member], homework: str, known: Sequence[Student]
+def _claims_added_by_hand(
+    members: list[Member], platform_claims: Claims, homework: str
 ) -> Claims:
-    """Students name files HW_5_20231234_Ann.ipynb too, which has Canvas's form."""
-    named = {
-        member
-        for member, claim in claims.items()
-        if plain.own_words(claim.student.name, homework)
-        if not _DATED.match(claim.student.handed_in[0])
+    """Whose the files are that someone added to an LMS's download."""
+    platform_folders = {
+        member.parts[:depth]
+        for member in platform_claims
+        for depth in range(len(member.parts))
     }
-    claims = {  # Canvas writes names in small letters
-        member: claim
-        for member, claim in claims.items()
-        if member in named
-        or (named and claim.student.name == claim.student.name.lower())
-    }
-    found = {(claim.student.lms_id, claim.student.name) for claim in claims.values()}
-    ids, names = {lms_id for lms_id, _ in found}, {name for _, name in found}
-    if ids <= {student.lms_id for student in known if student.platform == "canvas"}:
-        return claims
-    notebooks = [member for member in members if member.upload.is_notebook]
-    theirs = sum(member in claims for member in notebooks)
-    class_has_no_ids = bool(known) and not any(student.lms_id for student in known)
-    one_name = len(names) == 1 and (theirs > 1 or class_has_no_ids)
-    if one_name or len(found) > len(ids) or len(notebooks) - theirs >= len(ids):
-        example = next(iter(claims.values())).student
-        problem = (
-            f"{example.handed_in[0]} may be named by Canvas, for its user "
-            f"{example.lms_id}, or by a student."
-        )
-        raise plain.ask_layout(problem, "canvas", "files", "folders")
-    return claims
+    originals = {}
+    for member in members:
+        is_wrapper = member.upload.is_folder and member.parts[:-1] in platform_folders
+        if member in platform_claims or is_wrapper or member.parts[-1] == _INDEX:
+            continue
+        # The folder that was given is the class's, so its name is no student's.
+        originals[Member((homework, *member.parts[1:]), member.upload)] = member
+    claims = plain.read(list(originals), homework, plain.ADDED_BY_HAND)
+    return {originals[member]: claim for member, claim in claims.items()}
 
 
-def _plain_claims(
-    members: list[Member], claims: Claims, homework: str, layout: str | None
-) -> Claims:
-    if not claims:
-        return plain.read(members, homework, layout)
-    # These were added by hand, and the folder that was given is no student's name.
-    around = {m.parts[:depth] for m in claims for depth in range(len(m.parts))}
-    added = {
-        Member((homework, *m.parts[1:]), m.upload): m
-        for m in members
-        if m not in claims and m.parts[-1] != "index.html"  # which Brightspace adds
-        if not (m.upload.is_folder and m.parts[:-1] in around)
-    }
-    found = plain.read(list(added), homework, "added")
-    return {added[member]: claim for member, claim in found.items()}
+def _by_student(claims: Iterable[Claim]) -> list[list[Claim]]:
+    grouped: dict[tuple[str, ...], list[Claim]] = defaultdict(list)
+    for claim in claims:
+        who = claim.student
+        if who.lms_id:
+            grouped[who.platform, who.lms_id].append(claim)
+        else:
+            grouped[who.platform, who.section, name_key(who.name)].append(claim)
+    return list(grouped.values())
 
 
-def _delivery(claims: list[Claim], by_hand: str) -> Delivery:
-    claims.sort(
-        key=lambda claim: (claim.attempt, claim.upload and claim.upload.age or ())
-    )
-    names = dict.fromkeys(name for claim in claims for name in claim.student.handed_in)
-    student = replace(claims[-1].student, handed_in=tuple(names))
-    dated = [(claim.attempt, claim.upload) for claim in claims if claim.upload]
-    return Delivery(
-        student,
-        [replace(u, age=(attempt, *u.age)) if attempt else u for attempt, u in dated],
-        student.platform or by_hand,
-        claims[-1].attempt,
-        max((upload.age[0] for _, upload in dated), default=0),
-    )
+def _delivery(claims: list[Claim], channel_by_hand: str) -> Delivery:
+    """One student's claims as one. The newest claim gives their name."""
+    claims = sorted(claims, key=lambda c: (c.attempt, c.upload.age if c.upload else ()))
+    newest = claims[-1]
+    names = [name for claim in claims for name in claim.student.handed_in]
+    student = replace(newest.student, handed_in=tuple(dict.fromkeys(names)))
+    uploads = []
+    times = []
+    for claim in claims:
+        if upload := claim.upload:
+            times.append(upload.age[0])
+            if claim.attempt:  # which orders the files better than their times do
+                upload = replace(upload, age=(claim.attempt, *upload.age))
+            uploads.append(upload)
+    channel = student.platform or channel_by_hand
+    return Delivery(student, uploads, channel, newest.attempt, max(times, default=0))
 
 
 def _describe(students: list[Student], unused: list[Upload]) -> str:
     platform = max(student.platform for student in students)
     what = f"a {platform.title()} download, with" if platform else "the work of"
-    count = f"{len(students)} student{'' if len(students) == 1 else 's'}"
-    sentences = [f"Found {what} {count}: {some(s.name for s in students)}."]
+    count = "1 student" if len(students) == 1 else f"{len(students)} students"
+    sentences = [f"Found {what} {count}: {first_few(s.name for s in students)}."]
     if sections := sorted({student.section for student in students} - {""}):
-        sentences.append(f"Sections: {some(sections)}.")
-    if paths := [u.path for u in unused if not u.path.endswith("index.html")]:
-        sentences.append(f"Left out, as no student's: {some(paths)}.")
+        sentences.append(f"Sections: {first_few(sections)}.")
+    if paths := [upload.path for upload in unused if not upload.path.endswith(_INDEX)]:
+        sentences.append(f"Left out, as no student's: {first_few(paths)}.")
     return " ".join(sentences)

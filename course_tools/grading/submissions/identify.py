@@ -1,273 +1,218 @@
-"""Say which student of the class each part of a download belongs to, or stop and ask."""
+"""Say which student of the class each part of a download belongs to, or stop and ask.
 
+Throughout, `who` is a student as the download names them, and has no key yet.
+"""
+
+from collections import Counter
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 
 from ...errors import CourseError, NeedsAnswer
-from ...files import digest
-from ..roster.lists import Roster
-from ..roster.students import Directory, Student, likeness
-from .download import Delivery, some
-from .plain import own_words
+from .. import lms
+from ..roster.directory import Directory, likeness
+from ..roster.students import Student
+from .claims import own_words
+from .class_list import ClassList
+from .doubts import ask_who
+from .download import Delivery, first_few
+
+#: Whether the student with this key has handed in these very files before.
+SeenBefore = Callable[[str, Delivery], bool]
 
 
-@dataclass(frozen=True)
-class Told:
-    """What the instructor has said on the command line, to settle a doubt.
-
-    students  the id or name of the student behind a name. "" stands for the only one.
-    new       whoever is not recognised is a new student
-    replace   whether this download is the later work, where that is not known
-    editions  these editions are the same set
-    hold      go on, although most of the download is not of this set
-    """
-
-    students: dict[str, str] = field(default_factory=dict)
-    new: bool = False
-    replace: bool | None = None
-    editions: tuple[str, ...] = ()
-    hold: bool = False
-
-
-class ClassList:
-    """The students in the gradebook, with those of the roster who are not yet there."""
+class Identifier:
+    """For one download. `messages` gathers what the instructor should be told."""
 
     def __init__(
-        self, students: list[Student], roster: Roster | None, told: Told
-    ) -> None:
-        self.directory, self.said = Directory(students), list[str]()
-        self._roster, self._told = roster, told
-        for name, lms_id in told.students.items():
-            if lms_id == "ID":
-                raise CourseError("In place of ID, put the student's id or their name.")
-            self._give_id(name, lms_id)
-        rows = dict(roster.directory.students) if roster else {}
-        for student in list(self.directory.students.values()) if roster else []:
-            row = roster and roster.directory.find(student)
-            if row and (student.lms_id or not self.directory.with_id(row)):
-                self.directory.add(student.seen_as(row))
-                rows.pop(row.key, None)
-        for row in rows.values():
-            self.directory.add(self._with_key(row))
-
-    def identify(
         self,
+        class_list: ClassList,
         deliveries: list[Delivery],
         homework: str,
-        seen_before: Callable[[str, Delivery], object],
-    ) -> list[str]:
-        """The key of each delivery's student, who is then in the directory.
+        seen_before: SeenBefore,
+    ) -> None:
+        self.messages: list[str] = []
+        self._class = class_list
+        self._directory = class_list.directory
+        self._instructions = class_list.instructions
+        self._deliveries = deliveries
+        self._homework = homework
+        self._seen_before = seen_before
+        self._arriving = [delivery.student for delivery in deliveries]
+        # Two similar names in one download are two students, so a newcomer is compared
+        # only with those who were there before it.
+        self._earlier = Directory(self._directory.students.values())
+        matches = [(who, self._earlier.find(who)) for who in self._arriving]
+        self._times_matched = Counter(match for _, match in matches)
+        self._times_matched_with_id = Counter(m for who, m in matches if who.lms_id)
 
-        `seen_before` says whether the student with a key has handed in these very files.
-        """
-        found = [delivery.student for delivery in deliveries]
-        self._refuse_another_class(found)
-        before = Directory(self.directory.students.values())
-        matches = [before.find(who) for who in found]
-        keys, doubts = {}, {}
-        for delivery in sorted(deliveries, key=lambda d: not d.student.platform):
+    def keys(self) -> list[str]:
+        """The key of each delivery's student, who is then in the class list."""
+        self._refuse_one_student_for_many()
+        self._refuse_another_class()
+        keys: dict[Student, str] = {}
+        doubts: dict[Student, list[Student]] = {}
+        # The LMS's files go first, since a file that was added by hand may join them.
+        for delivery in sorted(self._deliveries, key=lambda d: not d.student.platform):
             who = delivery.student
-            nameless = not who.lms_id and not own_words(who.name, homework)
-            student = self.directory.find(who)
-            if student and who.lms_id and not student.lms_id:
-                rivals = zip(found, matches, strict=True)
-                if sum(match == student for s, match in rivals if s.lms_id) > 1:
-                    student = None  # an emailed file may be either namesake's
-            if student and nameless and not seen_before(student.key, delivery):
-                student = None  # anyone may call a file hw05.ipynb
-            for holder in [] if student else self.directory.with_id(who):
-                if likeness(who, holder) and seen_before(holder.key, delivery):
-                    student = holder  # who has a new surname
-            student = self._as_told(who, nameless) or student
+            student = self._as_instructed(who) or self._recognised(delivery)
             if student is None:
-                likely = self._likely(who, before, matches, nameless)
-                if likely is not None:
-                    doubts[who] = likely
+                candidates = self._candidates(who)
+                if candidates is not None:
+                    doubts[who] = candidates
                     continue
-                student = self._newcomer(who, found, announce=bool(before.students))
+                student = self._newcomer(who)
             elif not who.lms_id and who.name != student.label:
-                self.said.append(
+                self.messages.append(
                     f"The work named {who.name} is that of {student.label}."
                 )
-            # A name that was settled for a lone file says nothing of the next file.
-            if who.platform or not (nameless or "" in self._told.students):
-                student = student.seen_as(who)
-            self.directory.add(student)
-            keys[who] = student.key
-            if who.platform:  # a file that was added by hand may be theirs
-                before.add(student)
+            keys[who] = self._remember(student, who).key
         if doubts:
-            raise _question(doubts, lone=len(found) == 1)
-        return [keys[who] for who in found]
+            raise ask_who(doubts, self._directory, lone=len(self._arriving) == 1)
+        return [keys[who] for who in self._arriving]
 
-    def check_without_download(self, known: list[Student]) -> list[str]:
-        """Say what --student and --roster did to the `known` students, or refuse them."""
-        for name, text in self._told.students.items():
-            if not name or self.directory.called(name) != self.directory.called(text):
-                raise CourseError(
-                    "With no download, --student NAME=ID gives a student so far an id "
-                    f"that is not another's, and {name}={text} does not. If one student "
-                    "has two rows, grade their file with --student ID, and withdraw "
-                    "the other."
-                )
-        now = [self.directory.students[student.key] for student in known]
-        pairs = zip(known, now, strict=True)
-        return [f"{a.label} is {b.label}." for a, b in pairs if a.lms_id != b.lms_id]
+    def _recognised(self, delivery: Delivery) -> Student | None:
+        """The student whose work this certainly is."""
+        who = delivery.student
+        student = self._directory.find(who)
+        if student and self._is_certain(student, delivery):
+            return student
+        # The same id and files under a similar name: the student has a new surname.
+        for holder in self._directory.with_id(who):
+            if likeness(who, holder) and self._seen_before(holder.key, delivery):
+                return holder
+        return None
 
-    def refuse_another_roster(self, known: list[Student]) -> None:
-        roster, now = self._roster, [self.directory.students[s.key] for s in known]
-        if roster and now and not any(roster.rows_of(s) or s.is_anonymous for s in now):
-            raise NeedsAnswer(
-                "None of the students so far is in this roster.",
-                {"If it is another section's, and is to replace the last": ["--new"]},
-            )
+    def _is_certain(self, student: Student, delivery: Delivery) -> bool:
+        who = delivery.student
+        if who.lms_id and not student.lms_id:
+            # An emailed file may be the work of either of two namesakes.
+            return self._times_matched_with_id[student] <= 1
+        if self._is_nameless(who):
+            return self._seen_before(student.key, delivery)
+        return True
 
-    def _refuse_another_class(self, found: list[Student]) -> None:
-        if "" in self._told.students and len(found) > 1:
-            raise CourseError(
-                f"There is work under {len(found)} names: {some(s.name for s in found)}. "
-                "Write --student NAME=ID for each one that needs it."
-            )
-        smaller = min(len(found), len(self.directory.students))
-        if smaller < 2 or self._told.new:
-            return
-        shared = sum(
-            bool(self.directory.find(who) or self._says(who) or self._is_group(who))
-            or bool(self.directory.with_id(who))  # which is asked about by itself
-            or (who.is_anonymous and who.platform == "canvas")
-            for who in found
-        )
-        # Names that are only written in another way are asked about one by one.
-        alike = (not who.platform and self.directory.likely(who) for who in found[:10])
-        if 2 * shared < smaller and not all(alike):
-            is_typed = self._roster and not self._roster.platform
-            ids = (
-                " A roster's ids must be the LMS's own, or be left out."
-                if is_typed
-                else ""
-            )
-            raise NeedsAnswer(
-                f"Of the {len(found)} students in this download, {shared} are in the "
-                f"class so far. It may be another class's or another assignment's.{ids}",
-                {"If they all belong here, as another section would": ["--new"]},
-            )
+    def _is_nameless(self, who: Student) -> bool:
+        """True of a file called hw05.ipynb, which may be anyone's."""
+        return not who.lms_id and not own_words(who.name, self._homework)
 
-    def _likely(
-        self,
-        who: Student,
-        before: Directory,
-        matches: list[Student | None],
-        nameless: bool,
-    ) -> list[Student] | None:
-        """Those whom a newcomer may be, or None if they can only be new."""
-        if self._is_group(who):
+    def _candidates(self, who: Student) -> list[Student] | None:
+        """Those whom to offer when asking who this is. None if they can only be new."""
+        if self._class.is_group(who):
             return None
-        if holders := self.directory.with_id(who):
+        if holders := self._directory.with_id(who):
             return holders
-        if self._told.new or not before.students:
+        if self._instructions.new or not self._earlier.students:
             return None
-        likely = before.likely(who)
-        if (
-            who.platform
-        ):  # an LMS's id is a student, unless their work came by email too
-            taken = [s for s in likely if matches.count(s) == 1]
-            return [s for s in likely if s not in taken] or None
-        lacks_id = not who.lms_id and any(s.lms_id for s in before.students.values())
-        return likely if likely or lacks_id or nameless or self._roster else None
+        likely = self._earlier.likely(who)
+        if who.platform:
+            # An LMS's id is a new student, unless one who has no id yet may be them.
+            likely = [
+                student for student in likely if self._times_matched[student] != 1
+            ]
+            must_ask = self._roster_lacks_ids() and not who.is_anonymous
+        else:
+            class_has_ids = any(s.lms_id for s in self._earlier.students.values())
+            lacks_id = class_has_ids and not who.lms_id
+            must_ask = lacks_id or self._is_nameless(who) or bool(self._class.roster)
+        return likely if likely or must_ask else None
 
-    def _newcomer(self, who: Student, found: list[Student], announce: bool) -> Student:
-        everyone = [*found, *self.directory.students.values()] if who.section else []
-        if sum(student.is_called(who.name) for student in everyone) > 1:
-            who = replace(who, name=f"{who.name} ({who.section})", aliases=(who.name,))
-        if announce and not who.platform:
-            self.said.append(f"{who.label} is a new student.")
-        return self._with_key(who)
+    def _roster_lacks_ids(self) -> bool:
+        roster = self._class.roster
+        return roster is not None and not all(row.lms_id for row in roster.rows)
 
-    def _with_key(self, who: Student) -> Student:
-        """No spreadsheet alters a key of this form."""
-        key = f"k{digest(who.label)[:10]}"
-        while key in self.directory.students:
-            key = f"k{digest(key)[:10]}"
-        return replace(who, key=key)
+    def _newcomer(self, who: Student) -> Student:
+        if who.section:
+            everyone = [*self._arriving, *self._directory.students.values()]
+            if sum(student.is_called(who.name) for student in everyone) > 1:
+                who = who.renamed(f"{who.name} ({who.section})")
+        if self._earlier.students and not who.platform:
+            self.messages.append(f"{who.label} is a new student.")
+        return self._class.with_new_key(who)
 
-    def _is_group(self, who: Student) -> bool:
-        return bool(self._roster and self._roster.members(who))
+    def _remember(self, student: Student, who: Student) -> Student:
+        # A name that was settled for a lone file says nothing of the next such file.
+        is_for_this_file = self._is_nameless(who) or bool(self._instructions.only)
+        if who.platform or not is_for_this_file:
+            student = student.seen_as(who)
+        student = self._class.update(student)
+        if who.platform:
+            self._earlier.add(student)
+        return student
 
-    def _says(self, who: Student) -> str:
+    def _instruction_for(self, who: Student) -> str:
         """What --student says of this name. It cannot take an id from an LMS's file."""
-        said = self._told.students
-        texts = [text for name, text in said.items() if not name or who.is_called(name)]
-        return next((x for x in texts if not who.platform or x == who.lms_id), "")
+        stated = self._instructions.students
+        texts = [text for name, text in stated.items() if who.is_called(name)]
+        for text in [self._instructions.only, *texts]:
+            if text and (not who.platform or text == who.lms_id):
+                return text
+        return ""
 
-    def _as_told(self, who: Student, nameless: bool) -> Student | None:
-        if not (text := self._says(who)):
-            if who.platform and "" in self._told.students:
+    def _as_instructed(self, who: Student) -> Student | None:
+        """The student that --student names for this work. They may be new."""
+        text = self._instruction_for(who)
+        if not text:
+            if who.platform and self._instructions.only:
                 raise CourseError(
                     f"The LMS named this file for {who.label}. Rename it."
                 )
             return None
-        found = self.directory.called(text)
-        if len(found) > 1:  # a Moodle group may have the number of a participant
+        found = self._directory.called(text)
+        if len(found) > 1:  # a group may have the same number as a student
             found = [student for student in found if student.handed_in] or found
         if len(found) > 1:
+            labels = first_few(student.label for student in found)
+            raise CourseError(f"{text} may be {labels}. Say which.")
+        if found:
+            return found[0]
+        if who.platform:
+            return None
+        if self._class.roster and not self._instructions.new:
+            ways = {"To add them": ["--new"]}
+            raise NeedsAnswer(f"{text} is not in the roster.", ways)
+        newcomer = Student("", text)
+        if any(letter.isdigit() for letter in text):
+            name = text if self._is_nameless(who) else who.name
+            newcomer = replace(newcomer, name=name, lms_id=text)
+        self.messages.append(f"{newcomer.label} is a new student.")
+        return self._class.with_new_key(newcomer)
+
+    def _refuse_one_student_for_many(self) -> None:
+        if self._instructions.only and len(self._arriving) > 1:
+            names = first_few(who.name for who in self._arriving)
             raise CourseError(
-                f"{text} may be {some(s.label for s in found)}. Say which."
+                f"There is work under {len(self._arriving)} names: {names}. Write "
+                "--student NAME=ID for each one that needs it."
             )
-        if found or who.platform:
-            return found[0] if found else None
-        if self._roster and not self._told.new:
-            raise NeedsAnswer(
-                f"{text} is not in the roster.", {"To add them": ["--new"]}
-            )
-        is_id = any(letter.isdigit() for letter in text)
-        name = who.name if is_id and not nameless else text
-        return self._newcomer(
-            Student("", name, text if is_id else ""), [], announce=True
+
+    def _refuse_another_class(self) -> None:
+        """Stop if the download and the class share fewer than half of the smaller one."""
+        smaller = min(len(self._arriving), len(self._directory.students))
+        if smaller < 2 or self._instructions.new:
+            return
+        shared = sum(map(self._may_be_in_the_class, self._arriving))
+        if 2 * shared >= smaller:
+            return
+        # Names that are only written in another way are asked about one by one.
+        if all(self._resembles_a_student(who) for who in self._arriving[:10]):
+            return
+        raise NeedsAnswer(
+            f"Of the {len(self._arriving)} students in this download, {shared} are in "
+            "the class so far. It may be another class's or another assignment's."
+            + self._class.advice_on_ids(),
+            {"If they all belong here, as another section would": ["--new"]},
         )
 
-    def _give_id(self, name: str, lms_id: str) -> None:
-        """--student NAME=ID also applies to one who was graded under that name before."""
-        named = [s for s in self.directory.called(name) if name]
-        if len(named) == 1 and self.directory.called(lms_id) in ([], named):
-            (student,) = named
-            rows = self._roster.directory.called(lms_id) if self._roster else []
-            if not student.platform and not student.is_called(lms_id):
-                student = replace(student, lms_id="" if rows else lms_id)
-            if len(rows) == 1 and student.lms_id in ("", rows[0].lms_id):
-                student = student.seen_as(rows[0])
-            self.directory.add(student)
+    def _may_be_in_the_class(self, who: Student) -> bool:
+        return bool(
+            self._directory.find(who)
+            or self._instruction_for(who)
+            or self._class.is_group(who)
+            or self._directory.with_id(who)  # which is asked about by itself
+            or (who.is_anonymous and lms.named(who.platform).hides_ids)
+        )
 
-
-def _question(doubts: dict[Student, list[Student]], lone: bool) -> NeedsAnswer:
-    sentences, first_choices, ways, may_be_new = [], [], {}, True
-    for who, likely in doubts.items():
-        choices = " or ".join(student.label for student in likely[:3])
-        if likely and who.lms_id and likely[0].lms_id == who.lms_id:
-            sentences.append(f"{who.label} has the id of {choices}.")
-            may_be_new = False
-        elif likely:
-            sentences.append(f"{who.label} may be {choices}.")
-        else:
-            sentences.append(f"{who.label} is not the name of a student so far.")
-        for student in likely[:3] if len(doubts) == 1 else []:
-            ways[f"If it is {student.label}"] = _option(who, student, lone)
-        first_choices += _option(who, likely[0], lone) if likely else []
-    if not first_choices:
-        name = "" if lone else f"{next(iter(doubts)).name}="
-        ways["If you know whose it is, put their id or name for ID"] = [
-            "--student",
-            f"{name}ID",
-        ]
-    elif len(doubts) > 1:
-        rest = [] if all(doubts.values()) else ["--new"]
-        ways["If each is the first that is named for them"] = first_choices + rest
-    if may_be_new:
-        ways["If they are new to the class"] = ["--new"]
-    return NeedsAnswer(" ".join(sentences), ways)
-
-
-def _option(who: Student, student: Student, lone: bool) -> list[str]:
-    if who.lms_id and not student.lms_id:
-        return ["--student", f"{student.name}={who.lms_id}"]
-    text = student.lms_id or student.name
-    return ["--student", text if lone else f"{who.name}={text}"]
+    def _resembles_a_student(self, who: Student) -> bool:
+        if who.platform and not self._roster_lacks_ids():
+            return False
+        return bool(self._directory.likely(who))

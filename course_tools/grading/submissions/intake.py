@@ -7,163 +7,234 @@ from collections import Counter
 from dataclasses import replace
 
 from ...errors import CourseError, NeedsAnswer
+from .. import lateness
 from ..assessment.notebooks import OtherEdition, OtherHomework, Reader
 from ..gradebook.record import StudentRecord
 from ..gradebook.store import Arrival, Gradebook
-from .download import UNKNOWN, Delivery, some
-from .identify import ClassList, Told
-from .uploads import Unusable, Upload
+from .class_list import ClassList
+from .download import FOLDER, LONE_FILE, UNKNOWN_TIME, Delivery, first_few
+from .identify import Identifier
+from .instructions import Instructions
+from .uploads import Upload
 
 
-def refuse_another_set(deliveries: list[Delivery], reader: Reader, told: Told) -> None:
+class _OrderUnknown(Exception):
+    """Nothing shows whether the download's work or the gradebook's is the later."""
+
+
+def refuse_another_set(
+    deliveries: list[Delivery], reader: Reader, instructions: Instructions
+) -> None:
     """A few students hand in the wrong notebook. If most did, the slip is the user's."""
-    ours, others = 0, list[Unusable]()
+    fitting = 0
+    misfits: list[OtherHomework] = []  # one for each student who has no other notebook
     for delivery in deliveries:
         problems = [reader.problem(upload) for upload in delivery.uploads]
         if None in problems:
-            ours += 1
+            fitting += 1
         else:
-            others += [p for p in problems if isinstance(p, OtherHomework)][:1]
-    if len(others) <= ours or (ours and told.hold):
+            misfits += [p for p in problems if isinstance(p, OtherHomework)][:1]
+    if len(misfits) <= fitting or (fitting and instructions.hold):
         return
-    editions = Counter(p.edition for p in others if isinstance(p, OtherEdition))
-    advice, ways = "Check that the download is the right one.", {}
+
+    problem = f"{misfits[0]}. "
+    if len(deliveries) > 1:
+        count = f"{len(misfits)} of {len(deliveries)} students"
+        problem = f"{count} have no notebook for this key. {problem}"
+    ways = {}
+    editions = Counter(p.edition for p in misfits if isinstance(p, OtherEdition))
     if editions:
-        advice = (
+        problem += (
             f"Your source is edition {reader.editions[0]}, so its wording, code or data "
             "differ. Grade with the source that you issued."
         )
-        edition = editions.most_common(1)[0][0]
-        ways["If this key is right for those copies too"] = ["--same-set", edition]
-    if ours:
-        ways[f"To grade the {ours} that fit, and hold the rest"] = ["--hold"]
-    whose = (
-        f"{len(others)} of {len(deliveries)} students have no notebook for this key. "
-    )
-    problem = f"{whose if len(deliveries) > 1 else ''}{others[0]}. {advice}"
-    raise NeedsAnswer(problem, ways) if ways else CourseError(problem)
+        commonest = editions.most_common(1)[0][0]
+        ways["If this key is right for those copies too"] = ["--same-set", commonest]
+    else:
+        problem += "Check that the download is the right one."
+    if fitting:
+        ways[f"To grade the {fitting} that fit, and hold the rest"] = ["--hold"]
+    if ways:
+        raise NeedsAnswer(problem, ways)
+    raise CourseError(problem)
 
 
 def take_in(
-    book: Gradebook,
-    deliveries: list[Delivery],
-    class_list: ClassList,
-    reader: Reader,
-    told: Told,
+    book: Gradebook, deliveries: list[Delivery], class_list: ClassList, reader: Reader
 ) -> tuple[list[str], list[str]]:
     """Return the keys of the students in the download, and what to say."""
-    records = {record.student.key: record for record in book.records(withdrawn=True)}
-    keys = class_list.identify(
-        deliveries, reader.homework.name, lambda key, d: book.holding(key, d.uploads)
-    )
-    theirs: dict[str, Delivery] = {}
-    for key, delivery in zip(keys, deliveries, strict=True):
-        if other := theirs.get(key):  # a file that was added to the LMS's download
-            main = max(other, delivery, key=lambda d: d.student.platform)
-            delivery = replace(main, uploads=other.uploads + delivery.uploads)
-        theirs[key] = delivery
 
-    said, doubts = list(class_list.said), []
-    for key, delivery in theirs.items():
+    def seen_before(key: str, delivery: Delivery) -> bool:
+        return bool(book.submissions_with(key, delivery.uploads))
+
+    records = {record.student.key: record for record in book.records(withdrawn=True)}
+    identifier = Identifier(class_list, deliveries, reader.homework.name, seen_before)
+    by_student = _one_each(identifier.keys(), deliveries)
+    receiver = _Receiver(book, reader, class_list.instructions)
+    messages = identifier.messages
+    in_doubt = []
+    for key, delivery in by_student.items():
         student = class_list.directory.students[key]
         book.save_student(student)
-        outcome = _receive(book, key, records.get(key), delivery, reader, told)
-        if outcome is None:
-            doubts.append(student.label)
-        elif outcome:
-            said.append(f"{student.label}: {outcome}.")
-    if doubts:
+        if key not in records:
+            receiver.first_work(key, delivery)
+            continue
+        try:
+            if outcome := receiver.more_work(records[key], delivery):
+                messages.append(f"{student.label}: {outcome}.")
+        except _OrderUnknown:
+            in_doubt.append(student.label)
+    if in_doubt:
         raise NeedsAnswer(
-            f"This download has other work than the gradebook for {some(doubts)}, and "
-            "nothing shows which is the later.",
+            f"This download has other work than the gradebook for {first_few(in_doubt)}, "
+            "and nothing shows which is the later.",
             {
                 "If this download's is": ["--replace"],
                 "If the gradebook's is": ["--keep"],
             },
         )
-    return list(theirs), said
+    return list(by_student), messages
 
 
-def _receive(
-    book: Gradebook,
-    key: str,
-    record: StudentRecord | None,
-    delivery: Delivery,
-    reader: Reader,
-    told: Told,
-) -> str | None:
-    """Store one student's files. Return what to say of them, or None to ask."""
-    uploads, earlier = delivery.uploads, book.holding(key, delivery.uploads)
-    arrival = Arrival(delivery.channel, delivery.attempt, delivery.time, 0)
-    if record is None:
-        book.add_arrival(
-            key, replace(arrival, submission=book.add_submission(key, uploads))
-        )
-        return ""
+def _one_each(keys: list[str], deliveries: list[Delivery]) -> dict[str, Delivery]:
+    """A file that was added to an LMS's download joins its student's other files."""
+    by_student: dict[str, Delivery] = {}
+    for key, delivery in zip(keys, deliveries, strict=True):
+        if first := by_student.get(key):
+            main = max(first, delivery, key=lambda d: d.student.platform)
+            delivery = replace(main, uploads=first.uploads + delivery.uploads)
+        by_student[key] = delivery
+    return by_student
 
-    def any_gradable(files: list[Upload]) -> bool:
-        return any(reader.problem(upload) is None for upload in files)
 
-    if not uploads:
-        return ""
-    if record.latest in earlier:
-        book.mark_late(record.latest, uploads)
-        if any_gradable(uploads):
-            book.add_arrival(key, replace(arrival, submission=record.latest))
-        return ""
-    has_work = record.graded or any_gradable(book.uploads(record.latest))
-    if not any_gradable(uploads) and (has_work or record.due.files):
-        if earlier:
+class _Receiver:
+    """Stores each student's files, and decides which of their submissions is latest."""
+
+    def __init__(
+        self, book: Gradebook, reader: Reader, instructions: Instructions
+    ) -> None:
+        self._book = book
+        self._reader = reader
+        self._instructions = instructions
+
+    def first_work(self, key: str, delivery: Delivery) -> None:
+        submission = self._book.add_submission(key, delivery.uploads)
+        self._book.add_arrival(key, _arrival(delivery, submission))
+
+    def more_work(self, record: StudentRecord, delivery: Delivery) -> str:
+        """For a student who is in the gradebook. Return what to say of them."""
+        book, key, uploads = self._book, record.student.key, delivery.uploads
+        if not uploads:
             return ""
-        book.add_files(record.latest, uploads)
-        return "no new notebook can be graded, so the files were added to their others"
+        same_files = book.submissions_with(key, uploads)
+        lateness.note_download(book, record, delivery, same_files)
+        if record.latest in same_files:
+            book.mark_late(record.latest, uploads)
+            if self._any_gradable(uploads):
+                book.add_arrival(key, _arrival(delivery, record.latest))
+            return ""
 
-    arrival = replace(arrival, submission=earlier[-1] if earlier else 0)
-    later = _is_later(arrival, book.arrivals(key), record.latest) if has_work else True
-    if later is None or delivery.channel == "file" and told.replace is not None:
-        later = told.replace
-    if later is None:
-        return None
-    if not earlier:
-        if record.handed_in_late and delivery.channel in ("file", "folder"):
+        has_notebook = record.graded or self._any_gradable(book.uploads(record.latest))
+        if not self._any_gradable(uploads) and (has_notebook or record.due.files):
+            if same_files:
+                return ""
+            book.add_files(record.latest, uploads)
+            return (
+                "no new notebook can be graded, so the files were added to their others"
+            )
+
+        submission = same_files[-1] if same_files else None
+        counts = self._is_to_count(record, delivery, submission, has_notebook)
+        if submission is None:
+            submission = book.add_submission(
+                key, self._files_to_store(record, delivery)
+            )
+        book.add_arrival(key, _arrival(delivery, submission), counts=counts)
+        if counts and record.withdrawn:
+            return "has new work, but is still withdrawn"
+        if counts:
+            return "has new work"
+        if self._instructions.replace:
+            return "kept their later work. To count these files, choose them in course mark"
+        return "kept their later work"
+
+    def _is_to_count(
+        self,
+        record: StudentRecord,
+        delivery: Delivery,
+        submission: int | None,
+        has_notebook: bool,
+    ) -> bool:
+        """--replace and --keep settle a doubt. For a lone file, they always decide."""
+        stated = self._instructions.replace
+        if stated is not None and delivery.channel == LONE_FILE:
+            return stated
+        if not has_notebook:
+            return True
+        past = self._book.arrivals(record.student.key)
+        is_later = _is_later(delivery, submission, past, record.latest)
+        if is_later is not None:
+            return is_later
+        if stated is None:
+            raise _OrderUnknown
+        return stated
+
+    def _files_to_store(
+        self, record: StudentRecord, delivery: Delivery
+    ) -> list[Upload]:
+        uploads = delivery.uploads
+        if record.handed_in_late and delivery.channel in (LONE_FILE, FOLDER):
             uploads = [replace(upload, late=True) for upload in uploads]
-        if delivery.channel == "file":  # it may still need the table that came before
-            names, before = {u.name for u in uploads}, book.uploads(record.latest)
-            others = [u for u in before if not u.is_notebook and reader.problem(u)]
-            uploads = uploads + [u for u in others if u.name not in names]
-        arrival = replace(arrival, submission=book.add_submission(key, uploads))
-    book.add_arrival(key, arrival, counts=later)
-    if not later:
-        advice = (
-            ". To count these files, choose them in course mark" if told.replace else ""
-        )
-        return f"kept their later work{advice}"
-    return f"has new work{', but is still withdrawn' if record.withdrawn else ''}"
+        if delivery.channel != LONE_FILE:
+            return uploads
+        # A notebook that is sent again may still need the table that came before.
+        new_names = {upload.name for upload in uploads}
+        kept = [
+            upload
+            for upload in self._book.uploads(record.latest)
+            if upload.name not in new_names
+            and not upload.is_notebook
+            and not self._any_gradable([upload])
+        ]
+        return uploads + kept
+
+    def _any_gradable(self, uploads: list[Upload]) -> bool:
+        return any(self._reader.problem(upload) is None for upload in uploads)
 
 
-def _is_later(new: Arrival, past: list[Arrival], latest: int) -> bool | None:
+def _arrival(delivery: Delivery, submission: int) -> Arrival:
+    return Arrival(delivery.channel, delivery.attempt, delivery.time, submission)
+
+
+def _is_later(
+    new: Delivery, submission: int | None, past: list[Arrival], latest: int
+) -> bool | None:
     """Whether `new` was handed in after the submission `latest`. None if nothing shows.
 
-    `new.submission` is 0 unless the gradebook has those files already.
+    `submission` is the one that has the same files as `new`, if the gradebook has any.
     """
-    same_way = [arrival for arrival in past if arrival.channel == new.channel]
-    current = [arrival for arrival in past if arrival.submission == latest]
-    current_this_way = any(arrival in same_way for arrival in current)
-    if same_way:
-        highest = max(arrival.attempt for arrival in same_way)
-        if new.attempt > highest and current_this_way:
+    same_channel = [arrival for arrival in past if arrival.channel == new.channel]
+    of_latest = [arrival for arrival in past if arrival.submission == latest]
+    latest_came_this_way = any(a.channel == new.channel for a in of_latest)
+    if same_channel:
+        highest = max(arrival.attempt for arrival in same_channel)
+        if new.attempt > highest and latest_came_this_way:
             return True
-        no_news = new.submission == same_way[-1].submission and new.attempt == highest
-        if new.attempt < highest or no_news:
+        if new.attempt < highest:
             return False
-    if new.submission:  # an old download, or else old work that was handed in again
-        return None
-    if new.channel == "file" or not current:
+        if new.attempt == highest and submission == same_channel[-1].submission:
+            return False  # it is what came this way last time
+    if submission is not None:
+        return None  # an old download, or else old work that was handed in again
+    if new.channel == LONE_FILE or not of_latest:
         return True
+
     # An LMS's download may be made after an email, and yet hold older work.
-    emailed = all(arrival.channel == "file" for arrival in current)
-    comparable = current_this_way or (new.channel == "folder" and not emailed)
-    times = [arrival.time for arrival in current]
-    return (
-        True if comparable and new.time >= max(times) and UNKNOWN not in times else None
+    latest_was_emailed = all(arrival.channel == LONE_FILE for arrival in of_latest)
+    times = [arrival.time for arrival in of_latest]
+    can_compare = latest_came_this_way or (
+        new.channel == FOLDER and not latest_was_emailed
     )
+    if can_compare and UNKNOWN_TIME not in times and new.time >= max(times):
+        return True
+    return None

@@ -14,10 +14,12 @@ from typing import Self
 
 from ...errors import CourseError
 
-MAX_DOWNLOAD_MB, MAX_ENTRIES = 2000, 20_000
+MAX_DOWNLOAD_MB = 2000
+MAX_ENTRIES = 20_000
 MAX_FILE_MB = 50
 #: For one student's own zip, and for all that is laid beside one notebook.
-MAX_STUDENT_MB, MAX_STUDENT_FILES = 200, 500
+MAX_STUDENT_MB = 200
+MAX_STUDENT_FILES = 500
 
 #: Files that may hold a student's answers, and that the marker has to open themselves.
 DOCUMENTS = {".pdf", ".html", ".doc", ".docx", ".odt", ".rtf", ".pages", ".md", ".heic"}
@@ -96,10 +98,9 @@ class Upload:
 
 def identity(name: str, content_digest: str) -> tuple[str, str]:
     """Work is known by its content. A file's name matters only if code may ask for it."""
-    is_work = (
-        ".ipynb" in name.lower() or PurePosixPath(name).suffix.lower() in DOCUMENTS
-    )
-    return "" if is_work else name.rpartition("/")[2], content_digest
+    if ".ipynb" in name.lower() or PurePosixPath(name).suffix.lower() in DOCUMENTS:
+        return "", content_digest
+    return name.rpartition("/")[2], content_digest
 
 
 @contextmanager
@@ -155,6 +156,7 @@ def _in_folder(folder: Path, out: Path) -> list[Upload]:
 
 
 def _refuse(reason: str) -> bytes:
+    """Stands in for the `read` of a file that must not be read."""
     raise ValueError(reason)
 
 
@@ -209,9 +211,13 @@ def _check_size(entries: list[Upload], most_mb: int, most_files: int) -> None:
 
 
 def _tidied(entries: list[Upload]) -> list[Upload]:
+    """In order, without clutter, and with each student's own zip opened."""
     tidy = []
     for entry in _without_clutter(entries):
-        tidy += _unzipped(entry) if entry.suffix == ".zip" else [entry]
+        if entry.suffix == ".zip":
+            tidy += _unzipped(entry)
+        else:
+            tidy.append(entry)
     if all(entry.is_folder for entry in tidy):
         raise CourseError("There are no submissions there: it holds no files.")
     return sorted(tidy, key=lambda entry: entry.path)
@@ -227,8 +233,8 @@ def _without_clutter(entries: list[Upload]) -> Iterator[Upload]:
         hidden = [part in _CLUTTER or part.startswith((".", "~$")) for part in parts]
         if not any(hidden):
             yield entry if path == entry.path else replace(entry, path=path, name=path)
-        elif depth := hidden.index(True):
-            yield _folder("/".join(parts[:depth]))
+        elif not hidden[0]:
+            yield _folder("/".join(parts[: hidden.index(True)]))
 
 
 def _unzipped(own: Upload) -> list[Upload]:

@@ -1,4 +1,4 @@
-"""Random terms of downloads, emails, slips and marking, against a model of the totals.
+"""Random terms of downloads, emails, slips, marking and sheets, against a model.
 
 The model knows what really happened. Where grading stops to ask, the test gives the true
 answer by running the command that was offered.
@@ -6,7 +6,6 @@ answer by running the command that was offered.
 
 import dataclasses
 import random
-import shutil
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -20,6 +19,7 @@ from support.gradebooks import decide, give, record, settle, type_marks
 from support.instructor import QUIZ, moodle, quiz, reworded, work
 
 NAMES = {51: "Ann Lee", 52: "Bo Roy", 53: "Cy Wu"}
+BLANK = (None, "")
 
 
 @dataclass
@@ -36,9 +36,31 @@ class Pupil:
     in_lms: Version
     surname: str = ""
     counts: Version | None = None
-    #: Each marker's points, with the time of the work that they saw.
-    marks: dict[str, tuple[float, int]] = field(default_factory=dict)
+    #: The points and the comment, and the time of the work that their marker saw.
+    mark: tuple = BLANK
+    saw: int = 0
+    #: The row of each sheet that is in the queue, by the sheet's path.
+    waiting: dict[Path, tuple] = field(default_factory=dict)
     adjustment: float = 0
+
+    @property
+    def is_outdated(self):
+        return self.mark != BLANK and self.saw != self.counts.time
+
+    @property
+    def current(self):
+        return BLANK if self.is_outdated else self.mark
+
+
+@dataclass
+class Row:
+    """A sheet's row: what its marker has in it now, and what was last sent and agreed."""
+
+    name: str
+    saw: int
+    cells: tuple
+    sent: tuple
+    agreed: tuple
 
 
 class Term:
@@ -46,8 +68,10 @@ class Term:
         self.instructor, self.rng, self.platform = instructor, rng, platform
         self.time, self.worth, self.downloads = 0, 2, []
         self.pupils = {lms_id: Pupil(self._version()) for lms_id in NAMES}
-        self.jo_saw = None
+        self.sheets, self.collected = {}, []
         self.download()
+        self.hand_out_a_sheet()
+        self.hand_out_a_sheet()
 
     def resubmit_to_the_lms(self):
         self._anyone()[1].in_lms = self._version()
@@ -92,18 +116,52 @@ class Term:
         self.instructor.is_stopped(self.instructor.zip("wrong.zip", files))
 
     def mark_on_the_page(self):
-        (lms_id, pupil), points = self._anyone(), self.rng.choice([0, 1, 2])
-        give(self.instructor.out, self._name(lms_id), "cold", points)
-        pupil.marks = {"Pat": (points, pupil.counts.time)}
+        lms_id, pupil = self._anyone()
+        self._give(lms_id, (self.rng.choice([0, 1, 2]), pupil.mark[1]))
 
-    def jo_sends_a_workbook(self):
-        """Jo keeps the copy that she got at the start, and corrects it."""
-        (lms_id, pupil), points = self._anyone(), self.rng.choice([0.5, 1, 1.5])
-        if self.jo_typed.get(lms_id) != points:
-            self.jo_typed[lms_id] = points
-            type_marks("jo.xlsx", **{self.jo_names[lms_id]: points})
-            shutil.copy("jo.xlsx", self.instructor.out)
-            pupil.marks["Jo"] = points, self.jo_saw[lms_id]
+    def choose_in_the_queue(self):
+        for lms_id, pupil in self.pupils.items():
+            if pupil.waiting:
+                self._give(
+                    lms_id, self.rng.choice([pupil.mark, *pupil.waiting.values()])
+                )
+
+    def hand_out_a_sheet(self):
+        """A marker may have several sheets at once."""
+        marker, into = self.rng.choice(["Jo", "Sam"]), f"sheets{len(self.sheets)}"
+        self._run("sheet", self.instructor.out, "--marker", marker, "--out", into)
+        self.sheets[Path(into, f"{marker}.xlsx")] = {
+            lms_id: Row(self._name(lms_id), pupil.counts.time, *[pupil.current] * 3)
+            for lms_id, pupil in self.pupils.items()
+        }
+
+    def a_sheet_comes_back(self):
+        """With rows filled in, corrected or cleared, and under any name."""
+        path, rows = self.rng.choice(list(self.sheets.items()))
+        for row in self.rng.sample(list(rows.values()), 2):
+            comment = self.rng.choice(["", "correct scale", "incorrect scale"])
+            typed = self.rng.choice([0.5, 1, None]), comment
+            row.cells = self.rng.choice([typed, typed, BLANK, row.agreed])
+        type_marks(path, **{row.name: row.cells for row in rows.values()})
+        returned = self.instructor.file(
+            f"{len(self.collected)}.xlsx", path.read_bytes()
+        )
+        self.collected.append(returned)
+        self._run("collect", self.instructor.out, returned)
+        for lms_id, row in rows.items():
+            if row.cells != row.sent:
+                self._take(self.pupils[lms_id], row, path)
+
+    def collect_an_old_file_again(self):
+        if self.collected:
+            self._run("collect", self.instructor.out, self.rng.choice(self.collected))
+
+    def a_sheet_has_a_bad_row(self):
+        path, rows = self.rng.choice(list(self.sheets.items()))
+        spoilt = self.instructor.file("spoilt.xlsx", path.read_bytes())
+        good, bad = self.rng.sample(list(rows.values()), 2)
+        type_marks(spoilt, **{good.name: 2, bad.name: 7})
+        assert self.instructor.run("collect", self.instructor.out, spoilt)[0] == 1
 
     def two_tabs(self):
         (lms_id, pupil), out = self._anyone(), self.instructor.out
@@ -138,15 +196,37 @@ class Term:
         self.instructor.grade()
 
     def expected(self):
-        """Each total, and whether it may be exported."""
-        totals = {}
+        """Each total and comment, and whether the total may be exported."""
+        found = {}
         for lms_id, pupil in self.pupils.items():
-            marks = list(pupil.marks.values())
-            total = 1 + self.worth * pupil.counts.right + pupil.adjustment
-            agree = len({points for points, _ in marks}) == 1
-            final = agree and any(saw == pupil.counts.time for _, saw in marks)
-            totals[lms_id] = (total + marks[0][0], final) if agree else (None, False)
-        return totals
+            points, comment = pupil.mark
+            total = (
+                1 + self.worth * pupil.counts.right + pupil.adjustment + (points or 0)
+            )
+            final = points is not None and not pupil.is_outdated and not pupil.waiting
+            found[lms_id] = max(total, 0), comment, final
+        return found
+
+    def _take(self, pupil, row, path):
+        was_waiting = pupil.waiting.pop(path, None) is not None
+        same_answer = row.saw == pupil.counts.time
+        if same_answer and pupil.current in (row.agreed, row.sent):
+            pupil.mark, pupil.saw = row.cells, row.saw
+        is_the_mark = row.cells == pupil.mark and not pupil.is_outdated
+        if is_the_mark or (was_waiting and row.cells == row.agreed):
+            row.agreed = row.cells
+        else:
+            pupil.waiting[path] = row.cells
+        row.sent = row.cells
+
+    def _give(self, lms_id, mark):
+        pupil, points = self.pupils[lms_id], "" if mark[0] is None else mark[0]
+        give(self.instructor.out, self._name(lms_id), "cold", points, mark[1])
+        pupil.mark, pupil.saw, pupil.waiting = mark, pupil.counts.time, {}
+
+    def _run(self, *words):
+        status, said = self.instructor.run(*words)
+        assert status == 0, said
 
     def _grade(self, path, held):
         later = {n: v for n, v in held.items() if self._is_later(n, v)}
@@ -169,10 +249,6 @@ class Term:
         assert status == 0, said
         for lms_id, version in later.items():
             self.pupils[lms_id].counts = version
-        if self.jo_saw is None:
-            shutil.copy(self.instructor.out / "written_marks.xlsx", "jo.xlsx")
-            self.jo_saw = {n: version.time for n, version in held.items()}
-            self.jo_names, self.jo_typed = {n: self._name(n) for n in held}, {}
 
     def _whose(self, path, held, said):
         if Path(path).suffix == ".ipynb":
@@ -217,11 +293,16 @@ STEPS = [name for name in vars(Term) if not name.startswith(("_", "expected"))]
 def test_the_totals_follow_what_really_happened(instructor, seed):
     rng = random.Random(seed)
     term, done = Term(instructor, rng, ["moodle", "canvas"][seed % 2]), []
-    for step in rng.sample(3 * STEPS + 3 * ["download", "resubmit_to_the_lms"], 36):
+    often = ["download", "resubmit_to_the_lms", *3 * ["a_sheet_comes_back"]]
+    for step in rng.sample(3 * (STEPS + often), 40):
         done.append(step)
         getattr(term, step)()
         rows = {int(row["lms_id"]): row for row in settle(instructor.out)[0].values()}
         assert rows.keys() == NAMES.keys(), done
-        for lms_id, (total, final) in term.expected().items():
-            assert (rows[lms_id]["to_mark"] == "0") == final, (lms_id, done)
-            assert total is None or float(rows[lms_id]["total"]) == max(total, 0), done
+        for lms_id, expected in term.expected().items():
+            row = rows[lms_id]
+            standing = record(instructor.out, row["student"]).standings["cold"]
+            found = float(row["total"]), standing.comment, row["to_mark"] == "0"
+            assert found == expected, (lms_id, done)
+            waiting = [(mark.points, mark.comment) for mark in standing.waiting]
+            assert waiting == list(term.pupils[lms_id].waiting.values()), (lms_id, done)

@@ -146,8 +146,8 @@ def without_writing(blank):
 @pytest.fixture(scope="module")
 def run(tmp_path_factory):
     folder = tmp_path_factory.mktemp("élèves et devoirs")
-    course("assign", "hw05", "--out", folder)
-    blank = json.loads((folder / "hw05.ipynb").read_bytes())
+    course("assign", "hw05", "--out", folder / "week5")
+    blank = json.loads((folder / "week5" / "hw05.ipynb").read_bytes())
     for cell in blank["cells"]:
         cell["source"] = "".join(cell["source"])
     hw04 = source.load(catalogue.find("hw04", catalogue.homework()))

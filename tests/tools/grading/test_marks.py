@@ -17,7 +17,7 @@ from course_tools.grading.assessment.assess import Assessor
 from course_tools.homework import source
 from course_tools.sandbox.records import RunAborted
 from support.classes import COURSE, code, filled_in, grades, insert_before, replace
-from support.gradebooks import feedback, give, record, type_marks
+from support.gradebooks import feedback, give, record
 
 pytestmark = pytest.mark.slow
 
@@ -160,7 +160,7 @@ def test_a_run_that_is_stopped_loses_nothing_and_goes_on(
     out = tmp_path / "out"
     save(tmp_path / "in" / "Ann.ipynb", work(quiz))
     run()
-    type_marks(out / "written_marks.xlsx", Ann=1.5)
+    give(out, "Ann", "cold", 1.5)
     save(tmp_path / "in" / "Bob.ipynb", work(quiz))
     sleep = code("import time; time.sleep(25)")
     save(tmp_path / "in" / "Cy.ipynb", insert_before(work(quiz), "def odds", sleep))
@@ -184,7 +184,6 @@ def test_a_run_that_is_stopped_loses_nothing_and_goes_on(
     assert stop == "SIGKILL" or "Run the same command to go on" in said
     assert "waiting" in record(out, "Cy").unfinished
 
-    (out / "written_marks.xlsx").unlink()
     save(tmp_path / "in" / "Cy.ipynb", work(quiz))
     assessed.clear()
     rows, _ = run()

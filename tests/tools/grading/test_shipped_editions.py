@@ -9,6 +9,7 @@ import zipfile
 
 import pytest
 
+from course_tools.grading.gradebook.assignment import assignment_of
 from course_tools.homework import source
 from course_tools.homework.earlier import shipped_editions
 from course_tools.homework.rehearse import rehearsal_problem
@@ -22,6 +23,7 @@ from support.classes import (
     grades,
     insert_before,
 )
+from support.gradebooks import record, sheet
 
 STORED = ROOT / "tests" / "stored" / "shipped"
 RELEASED = json.loads((STORED / "editions.json").read_bytes())
@@ -41,6 +43,14 @@ def add_new_copies(folder):
     (folder / "Cy Wu.ipynb").write_bytes(as_bytes(nb := filled_in(load("hw06"))))
     insert_before(nb, 'check("sex_drop"', code("sex_drop = sex_drop * 1.004"))
     (folder / "Di Fox.ipynb").write_bytes(as_bytes(nb))
+
+
+def assert_each_has_their_own_model_answer(out):
+    """Ann and Bob have the earlier edition, and Cy has today's."""
+    old, *_, new = map(assignment_of, shipped_editions(load("hw06")).values())
+    assert old.tasks["habitat"] != new.tasks["habitat"]
+    for name, edition in [("Ann Lee", old), ("Bob Roy", old), ("Cy Wu", new)]:
+        assert record(out, name).standings["habitat"].task == edition.tasks["habitat"]
 
 
 @pytest.mark.parametrize("name", RELEASED)
@@ -75,6 +85,7 @@ def test_an_old_folder_regrades_to_its_marks_and_takes_new_copies(name, tmp_path
     after = grades(tmp_path / "out")
     assert after[:2] == before
     assert [row["sex_drop"] for row in after] == ["2", "2", "2", "0"]
+    assert_each_has_their_own_model_answer(tmp_path / "out")
 
 
 @pytest.mark.slow
@@ -82,5 +93,18 @@ def test_old_copies_that_are_first_graded_today_get_their_own_key_and_wording(tm
     unpack("format3", tmp_path)
     course("grade", "hw06", "in", "--out", "new", cwd=tmp_path)
     assert [row["score"] for row in grades(tmp_path / "new")] == ["15", "15"]
-    page = (tmp_path / "new" / "answers" / "habitat.html").read_text(encoding="utf-8")
-    assert "Other things being equal" in page
+    page = sheet(tmp_path / "new").with_name("Jo_answers") / "habitat.html"
+    assert "Other things being equal" in page.read_text(encoding="utf-8")
+
+
+@pytest.mark.slow
+def test_a_format_3_folder_of_two_editions_gains_both_model_answers(tmp_path):
+    """Its gradebook has hw23 of 0.3.0 from Ann, and of 0.4.0 from Bo and Cy."""
+    unpack("format3_mixed", tmp_path)
+    page = sheet(tmp_path / "out").with_name("Jo_answers")
+    old, new = map(assignment_of, list(shipped_editions(load("hw23")).values())[:2])
+    assert old.written != new.written
+    for name, edition in [("Ann", old), ("Bo", new), ("Cy", new)]:
+        assert record(tmp_path / "out", name).edition.written == edition.written
+    for path in page.glob("*.html"):
+        assert path.read_text(encoding="utf-8").count("<h2>Model answer</h2>") == 2

@@ -1,7 +1,5 @@
 """A class goes from its download, through marking, to files that the LMS would take."""
 
-import shutil
-
 import pytest
 
 from course_tools import cli
@@ -37,7 +35,7 @@ def test_two_markers_a_late_file_and_a_corrected_key(
     tmp_path, runner, capsys, monkeypatch, path, roster, upload
 ):
     monkeypatch.chdir(tmp_path)
-    out, workbook = tmp_path / "marks", tmp_path / "marks" / "written_marks.xlsx"
+    out = tmp_path / "marks"
     (tmp_path / "roster.csv").write_bytes(platforms.as_csv(roster).encode())
 
     def set_key(answer):
@@ -63,11 +61,11 @@ def test_two_markers_a_late_file_and_a_corrected_key(
 
     mistaken = set_key(SLIP)
     take_in("class.zip", {11: RIGHT, 12: SLIP})
-    second = shutil.copy(workbook, tmp_path / "second.xlsx")
+    assert cli.main(["sheet", "marks", "--marker", "Jo", "--out", "sheets"]) == 0
     give(out, "Ann", "cold", 2, "Well put.")
     take_in("late.zip", {13: RIGHT})
-    type_marks(second, Bo=(0.5, "Say why."))
-    shutil.copy(second, workbook)
+    type_marks("sheets/Jo.xlsx", Bo=(0.5, "Say why."))
+    assert cli.main(["collect", "marks", "sheets/Jo.xlsx"]) == 0
 
     marks, pages, said = export()
     assert marks == {11: 3, 12: 3.5} and len(pages) == 2

@@ -32,13 +32,15 @@ async function show(address, listeners) {
 
 function start(form) {
   const pen = form.parentElement;
-  const { points, comment, zero, full, keep } = form.elements;
+  const { points, comment, zero, full } = form.elements;
   const ticks = [...form.querySelectorAll("[name=ticks]")];
   const status = form.querySelector("#status");
   const reuse = form.querySelector("#reuse");
   const listeners = new AbortController();
   const { signal } = listeners;
   let answers = JSON.parse(form.dataset.answers);
+  // A mark that could not be saved is kept in this tab, so that a reload loses nothing.
+  const draftName = `draft ${form.action} ${Object.keys(answers)[0]}`;
   let unsaved = false;
   let sending = false;
   let leaving = false;
@@ -48,6 +50,23 @@ function start(form) {
   function tell(text, isProblem = false) {
     status.textContent = text;
     status.classList.toggle("problem", isProblem);
+  }
+
+  function keepDraft() {
+    const draft = { points: points.value, comment: comment.value };
+    sessionStorage.setItem(draftName, JSON.stringify(draft));
+  }
+
+  function offerDraft() {
+    const notice = document.querySelector(".work > #draft");
+    const draft = JSON.parse(sessionStorage.getItem(draftName));
+    const isSaved = draft?.points === points.value && draft?.comment.trim() === comment.value;
+    if (isSaved) sessionStorage.removeItem(draftName);
+    if (!draft || isSaved) return notice.remove();
+    notice.querySelector("strong").textContent = `${draft.points || "No mark"}.`;
+    notice.querySelector(".comment").textContent = draft.comment;
+    Object.assign(notice.querySelector("button").dataset, draft);
+    notice.hidden = false;
   }
 
   async function send() {
@@ -70,6 +89,7 @@ function start(form) {
     sending = false;
     if (reply.problem) {
       unsaved = true;
+      keepDraft();
       tell(`Not saved: ${reply.problem}`, true);
       return;
     }
@@ -77,6 +97,8 @@ function start(form) {
     document.querySelector("header #progress").value = reply.marked;
     document.querySelector("header #marked").textContent = reply.marked;
     document.querySelector(".work > #doubt")?.remove();
+    document.querySelector(".work > #draft")?.remove();
+    sessionStorage.removeItem(draftName);
     if (!unsaved) tell("Saved.");
   }
 
@@ -116,7 +138,14 @@ function start(form) {
   for (const box of [points, comment]) box.addEventListener("input", () => changed(400));
   zero.addEventListener("click", () => give(0, () => false));
   full.addEventListener("click", () => give(Number(points.dataset.most), () => true));
-  keep?.addEventListener("click", () => changed());
+  document.querySelector(".work > #doubt #keep")?.addEventListener("click", () => changed());
+  offerDraft();
+  for (const version of document.querySelectorAll(".work > .versions [data-comment]")) {
+    version.addEventListener("click", () => {
+      comment.value = version.dataset.comment;
+      give(version.dataset.points, () => false);
+    });
+  }
   form.addEventListener("submit", (event) => event.preventDefault());
   for (const button of reuse.querySelectorAll("button")) {
     button.addEventListener("click", () => {
@@ -138,6 +167,7 @@ function start(form) {
   }
   addEventListener("beforeunload", (event) => {
     if (!unsaved && !sending) return;
+    keepDraft();
     save();
     event.preventDefault();
   }, { signal });
@@ -163,7 +193,8 @@ function start(form) {
     if (reuse.open && /^\d$/.test(key)) return reuse.querySelectorAll("button")[key - 1] ?? reuse;
     if (key === "o") return document.querySelector(".work > [data-code]");
     if (key === "u") return document.querySelector(".work > [data-unplaced]");
-    return pen.querySelector(`[data-key="${CSS.escape(key)}"]`);
+    const control = `[data-key="${CSS.escape(key)}"]`;
+    return pen.querySelector(control) ?? document.querySelector(`.work > .versions ${control}`);
   }
 
   document.addEventListener("keydown", (event) => {

@@ -59,6 +59,8 @@ def send(tmp_path, out, addressed, monkeypatch):
             unfinished=total if isinstance(total, str) else "",
             summary=Summary(),
             graded=True,
+            has_stored_work=True,
+            lateness_doubt="",
         )
 
     def send(totals, roster, column=None):
@@ -73,6 +75,7 @@ def send(tmp_path, out, addressed, monkeypatch):
             assignment=SimpleNamespace(name="hw05", out_of=19),
             records=lambda: [r for r in records if r.unfinished != "withdrawn"],
             students=lambda: [r.student for r in records],
+            set_lms_lateness=lambda changes: None,
         )
         return "\n".join(upload.export(book, path, column, out))
 

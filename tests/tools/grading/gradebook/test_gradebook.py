@@ -8,16 +8,17 @@ from pathlib import Path
 import pytest
 from bs4 import BeautifulSoup
 
+from course_lib.homework.judge import Verdict
 from course_tools.errors import CourseError
 from course_tools.grading import folder
-from course_tools.grading.reports import files as reports
-from course_tools.grading.results import CellError
+from course_tools.grading.results import Automatic, CellError
 from course_tools.notebooks import software
 from course_tools.notebooks.outputs import Output
 from course_tools.render.mathjax import Typesetter
 from support.gradebooks import (
     QUIZ,
     decide,
+    entry,
     feedback,
     give,
     hand_in,
@@ -134,7 +135,7 @@ class Killed(BaseException):
     pass
 
 
-@pytest.mark.parametrize("moves", range(5))
+@pytest.mark.parametrize("moves", range(4))
 def test_a_crash_among_the_reports_leaves_no_stale_page(out, monkeypatch, moves):
     settle(out)
     hand_in(out, "Ann Roy", was="Ann")
@@ -155,7 +156,7 @@ def test_a_crash_among_the_reports_leaves_no_stale_page(out, monkeypatch, moves)
 
 
 def test_a_full_disk_is_named_and_loses_no_mark(out):
-    mark = record(out, "Ann").marks["cold"][0]
+    mark = record(out, "Ann").marks["cold"]
     with (
         pytest.raises(CourseError, match="disk is full"),
         folder.connected(out) as (book, _),
@@ -171,9 +172,9 @@ def test_a_folder_that_cannot_be_opened_says_why(out):
     with pytest.raises(CourseError, match="not a folder that course grade wrote"):
         settle(out / "elsewhere")
     assert not (out / "elsewhere").exists()
-    assert json.loads((out / ".grading" / "record.json").read_bytes())["format"] == 3
+    assert json.loads((out / ".grading" / "record.json").read_bytes())["format"] == 4
     db = sqlite3.connect(out / "gradebook.sqlite")
-    db.execute("PRAGMA user_version = 4")
+    db.execute("PRAGMA user_version = 5")
     db.close()
     with pytest.raises(CourseError, match="newer course"):
         settle(out)
@@ -226,17 +227,70 @@ def test_feedback_has_the_questions_title_the_value_and_the_reason_for_ticks(out
     assert "1.5 of 1.5Calls it extrapolation" in text and "0 of 0.5Names the" in text
 
 
-def test_large_answers_are_spread_over_pages(out, monkeypatch):
-    monkeypatch.setattr(reports, "MAX_PAGE_MB", 0.25)
-    for name in ("Bob", "Cy", "Di", "Ed", "Flo"):
-        hand_in(out, name, result([Output("png", "A" * 100_000)]))
+@pytest.mark.parametrize("status", ["wrong", "blank"])
+def test_a_hand_mark_goes_back_in_the_queue_when_only_the_code_changes(out, status):
+    def attempt(code, words="It is too cold."):
+        value = (
+            result(ratio=1.25).automatic["ratio"].attempt if status == "wrong" else []
+        )
+        answer = Automatic(Verdict(status, "No."), value, code)
+        hand_in(out, "Bob", result(words, ratio=1.25, automatic={"ratio": answer}))
+
+    attempt("ratio = np.exp(+slope)")
+    give(out, "Bob", "ratio", 1, "Only the sign is wrong.")
+    attempt("ratio = np.exp(+slope)", "Other words, under another question.")
+    assert entry(out, "Bob", "ratio") == (1, "Only the sign is wrong.", False)
+    attempt("ratio = guess()")
+    assert entry(out, "Bob", "ratio") == (1, "Only the sign is wrong.", True)
+    assert "ratio has changed since it was marked" in record(out, "Bob").notes
+
+
+@pytest.mark.parametrize(
+    ("typed", "problem"),
+    [
+        ("10%", r"take off 10%\? Then write -10%. To add it, write \+10%"),
+        ("1", r"take off 1\?"),
+        ("-10% per day", "no other words.*grows by the day"),
+        ("-10%/day", "no other words"),
+        ("-1 a day", "no other words"),
+        ("--1", "one number"),
+        ("-101%", "one number"),
+    ],
+)
+def test_a_late_penalty_that_may_not_be_what_was_meant_is_not_saved(
+    out, typed, problem
+):
+    hand_in(out, "Bob", result(late=True))
+    with pytest.raises(CourseError, match=problem):
+        decide(out, None, action="adjust", adjustment=typed, reason="Late.")
+    assert record(out, "Bob").total == 2
+
+
+def test_a_bonus_needs_its_sign_and_keeps_it(out):
+    with pytest.raises(CourseError, match="do you mean"):
+        decide(out, "Ann", action="adjust", adjustment="10%", reason="Late.")
+    decide(out, "Ann", action="adjust", adjustment="+10%", reason="A bonus.")
+    ann = record(out, "Ann")
+    assert (ann.total, ann.decision.amount) == (1.65, "+10%")
+
+
+def test_a_zero_for_a_real_answer_has_the_rubric_as_its_reason(out):
+    hand_in(out, "Bob", result([]))
+    for name in ("Ann", "Bob"):
+        give(out, name, "cold", 0)
     settle(out)
-    pages = {path.name: path.read_text("utf-8") for path in (out / "answers").iterdir()}
-    assert (
-        max(map(len, pages.values())) < 250_000
-        and 'href="cold-3.html"' in pages["cold.html"]
-    )
-    assert sum(page.count("<article>") for page in pages.values()) == 6
+    assert "0 of 1.5" in feedback(out, "Ann") and "Calls it" in feedback(out, "Ann")
+    assert "Calls it" not in feedback(out, "Bob")
+
+
+def test_work_that_was_marked_by_hand_is_called_that(out):
+    hand_in(out, "Bob", graded=False)
+    give(out, "Bob", "ratio", 2, "Right, in the PDF.")
+    give(out, "Bob", "cold", 2)
+    settle(out)
+    page = feedback(out, "Bob")
+    assert "Your work was marked by hand" in page and "4 of 4 points" in page
+    assert "not graded" not in page and "No answer was found" not in page
 
 
 def test_the_reports_follow_the_code_in_every_folder(tmp_path, monkeypatch):

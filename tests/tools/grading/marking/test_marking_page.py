@@ -7,7 +7,6 @@ import time
 import urllib.request
 from types import SimpleNamespace
 
-import openpyxl
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
@@ -17,7 +16,19 @@ from course_tools.grading.marking import pages, server
 from course_tools.grading.results import Automatic, CellError
 from course_tools.notebooks.outputs import Output
 from support.classes import COURSE, grades
-from support.gradebooks import feedback, give, hand_in, key, record, result, settle
+from support.gradebooks import (
+    collect,
+    entry,
+    feedback,
+    give,
+    hand_in,
+    key,
+    record,
+    result,
+    settle,
+    sheet,
+    type_marks,
+)
 
 SCRIPT = "document.title = 'ran'"
 HOSTILE = [
@@ -132,11 +143,66 @@ def test_a_group_gets_partial_credit_and_a_student_a_penalty(marker, out):
 
 
 @pytest.mark.slow
+def test_one_key_chooses_between_a_mark_and_a_row_that_waits(marker, out):
+    jo, sam = sheet(out), sheet(out, "Sam")
+    for name in ("Ann", "Bob", "Cy"):
+        give(out, name, "cold", 2, "Good.")
+    type_marks(jo, Ann=(1, "Say <b>why</b>."), Bob=(0, "No."), Cy=1)
+    type_marks(sam, Cy=(0.5, "Sam's."))
+    collect(out, jo, sam)
+    page = marker.page
+    page.goto(f"{marker.address}question/cold")
+    for text in (
+        "Now, from Pat",
+        "Good.",
+        "the sheet of Jo",
+        "1 of 2. Say <b>why</b>.",
+    ):
+        expect(page.locator("#doubt")).to_contain_text(text)
+    assert_accessible(page)
+    for choice in "tsy":
+        press(page, choice, "Enter")
+    assert [entry(out, name) for name in ("Ann", "Bob", "Cy")] == [
+        (1, "Say <b>why</b>.", False),
+        (2, "Good.", False),
+        (0.5, "Sam's.", False),
+    ]
+    page.goto(f"{marker.address}student/{key('Bob')}")
+    expect(page.get_by_text('cold, sent to the queue: 0, "No."')).to_be_visible()
+
+
+@pytest.mark.slow
+def test_a_reload_after_a_stale_tab_keeps_what_was_typed(marker, out):
+    page = marker.page
+    page.on("dialog", lambda dialog: dialog.accept())
+    page.goto(f"{marker.address}question/cold")
+    give(out, "Ann", "cold", 1, "From the other tab.")
+    page.keyboard.type("fcA long comment.")
+    expect(page.get_by_role("status")).to_contain_text("changed elsewhere")
+    page.reload()
+    expect(page.locator("#draft")).to_contain_text("2. A long comment.")
+    expect(page.locator("textarea")).to_have_value("From the other tab.")
+    press(page, "d", "Enter")
+    assert entry(out, "Ann") == (2, "A long comment.", False)
+
+
+@pytest.mark.slow
+def test_the_marking_pages_fit_a_phone(marker, out):
+    hand_in(out, "Ann", result(HOSTILE, file=f"{'long' * 30}.ipynb"))
+    give(out, "Ann", "cold", 1, "See " + "w" * 200)
+    marker.page.set_viewport_size({"width": 320, "height": 640})
+    for path in ("", f"student/{key('Ann')}", f"question/cold?student={key('Ann')}"):
+        marker.page.goto(marker.address + path)
+        assert marker.page.evaluate("document.documentElement.scrollWidth") <= 320, path
+
+
+@pytest.mark.slow
 def test_feedback_fits_a_phone_and_runs_nothing(browser, out):
     give(out, "Ann", "cold", 1, "See " + "w" * 200)
     settle(out)
     with browser.new_page(viewport={"width": 320, "height": 640}) as page:
-        for name in (record(out, "Ann").page, "answers/cold.html", "instructor.html"):
+        answers = sheet(out).with_name("Jo_answers") / "cold.html"
+        for name in (record(out, "Ann").page, answers, "instructor.html"):
             page.goto((out / name).as_uri())
             assert page.evaluate("document.documentElement.scrollWidth") <= 320, name
             assert page.title() != "ran"
@@ -145,7 +211,7 @@ def test_feedback_fits_a_phone_and_runs_nothing(browser, out):
 
 @pytest.mark.slow
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot send this signal")
-def test_the_command_serves_until_it_is_stopped_and_then_fills_the_workbook(out):
+def test_the_command_serves_until_it_is_stopped_and_then_writes_the_reports(out):
     command = [*COURSE, "mark", out, "--no-browser"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
         try:
@@ -157,7 +223,7 @@ def test_the_command_serves_until_it_is_stopped_and_then_fills_the_workbook(out)
             process.terminate()
         assert "3 answer(s) still to mark" in process.stdout.read()
     assert process.returncode == 0
-    assert openpyxl.load_workbook(out / "written_marks.xlsx").active["E2"].value == 2
+    assert grades(out)[0]["cold"] == "2"
 
 
 @pytest.fixture
@@ -243,7 +309,7 @@ def test_a_bad_mark_or_one_from_a_stale_tab_is_refused(client, out):
     for points in ("3", "-1", "nan", "one"):
         assert "from 0 to 2" in save(points)
     assert save("1") is None and "changed elsewhere" in save("2")
-    assert record(out, "Ann").marks["cold"][0].points == 1
+    assert record(out, "Ann").marks["cold"].points == 1
 
 
 def test_a_decision_from_a_stale_tab_is_refused_and_its_text_kept(client, out):

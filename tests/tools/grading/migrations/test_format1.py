@@ -65,13 +65,17 @@ def _bob(out):
     return list(settle(out)[0])[1]
 
 
-def test_a_second_markers_old_copy_is_merged_and_a_lost_workbook_loses_little(out):
-    main = out / "written_marks.xlsx"
-    away = main.rename(out.parent / "written_marks_jo.xlsx")
+def test_a_lost_workbook_loses_only_what_was_typed_since_the_last_run(out):
+    (out / "written_marks.xlsx").unlink()
     assert columns(settle(out)[0], "cold") == [("1",), ("0.5",), ("2",)]
-    type_marks(away, **{_bob(out): 1})
-    shutil.copy(away, main)
-    assert columns(settle(out)[0], "cold", "to_mark")[:2] == [("1.5", "0"), ("1", "0")]
+
+
+def test_a_second_markers_copy_is_taken_in_too(out):
+    copy = shutil.copy(out / "written_marks.xlsx", out / "jo.xlsx")
+    type_marks(copy, **{"bob" if out.name == "canvas" else "Bob": 1})
+    rows, _ = settle(out)
+    assert columns(rows, "cold", "to_mark")[:2] == [("1.5", "0"), ("1", "0")]
+    assert not list(out.glob("*.xlsx"))
 
 
 def test_a_migration_that_is_cut_short_is_done_again(out, monkeypatch):

@@ -62,7 +62,7 @@ def test_it_knows_its_own_set_from_another_edition(instructor, out):
     assert table(out) == table(STORED / "out")
 
 
-def test_workbooks_from_before_still_merge_and_can_be_corrected(out):
+def test_workbooks_from_before_are_taken_in_with_their_corrections(out):
     type_marks(out / "jo.xlsx", Bob=(2, None))
     type_marks(shutil.copy(STORED / "in" / "away.xlsx", out), Di=1)
     rows, _ = settle(out)

@@ -330,3 +330,83 @@ def test_a_name_that_only_has_the_same_letters_is_asked_about(
     instructor.grade(instructor.zip("class.zip", download))
     instructor.is_stopped(instructor.file(late, work()))
     assert "In place of ID" in instructor.is_stopped(late, "--student", "ID")
+
+
+EMAILS = [["name", "email"], ["Ann Lee", "al@x.edu"], ["Bo Roy", "br@x.edu"]]
+NUMBERS = [["name", "id"], ["Ann Lee", "20260001"], ["Roy, Bo", "20260002"]]
+LMS_IDS = [["name", "id"], ["Ann Lee", "101"], ["Bo Roy", "102"]]
+
+
+@pytest.mark.parametrize(
+    "rows", [EMAILS, NUMBERS, LMS_IDS], ids=["email", "number", "id"]
+)
+@pytest.mark.parametrize("first", ["both", "download", "email"])
+def test_a_plain_roster_is_matched_with_a_canvas_download(instructor, rows, first):
+    roster, download = instructor.roster(rows), instructor.zip("class.zip", CANVAS)
+    if first == "download":
+        instructor.grade(download)
+    elif first == "email":
+        early = instructor.file("Bo Roy.ipynb", CANVAS["roybo_102_9002_quiz.ipynb"])
+        instructor.grade(early, "--roster", roster)
+    instructor.grade(download, "--roster", roster)
+    instructor.grade(instructor.file("Ann Lee.ipynb", work()))
+    instructor.grade(download)
+    assert instructor.column("lms_id") == {"Ann Lee": "101", "Bo Roy": "102"}
+    assert instructor.column() == {"Ann Lee": "3", "Bo Roy": "1"}
+
+
+def test_a_universitys_number_still_names_its_student(instructor):
+    roster = instructor.roster(NUMBERS)
+    instructor.grade(instructor.zip("class.zip", MOODLE), "--roster", roster)
+    instructor.grade(instructor.file("quiz.ipynb", work()), "--student", "20260002")
+    instructor.grade(instructor.file("Ann Lee id=20260001.ipynb", work("Ann's new.")))
+    assert instructor.column() == {"Ann Lee": "3", "Bo Roy": "3"}
+    assert instructor.column("lms_id") == {"Ann Lee": "51", "Bo Roy": "52"}
+
+
+@pytest.mark.parametrize(
+    ("others", "question", "answer"),
+    [
+        (["Robert Wu"], "wubob (103) may be Robert Wu", "'Robert Wu=103'"),
+        (["Bob Wu", "Wu Bob"], "may be", "'Bob Wu=103'"),
+        (["Bob Wu", "Bob Wu"], "Bob Wu (n0)", "n1=103"),
+    ],
+)
+def test_a_row_that_is_not_certain_is_asked_about_once(
+    instructor, others, question, answer
+):
+    rows = [*EMAILS, *([name, f"n{n}@x.edu"] for n, name in enumerate(others))]
+    download = instructor.zip("c.zip", CANVAS | {"wubob_103_9003_q.ipynb": work("Wu")})
+    said = instructor.is_stopped(download, "--roster", instructor.roster(rows))
+    assert question in said
+    instructor.answer(said, answer)
+    instructor.grade(download)
+    login = "n1" if "n1" in answer else "n0"
+    instructor.grade(
+        instructor.file(f"{login}@x.edu.ipynb", work("Later.", right=False))
+    )
+    assert instructor.column("lms_id")[others[0]] == "103"
+    assert list(instructor.column().values()) == ["1", "1", "1"]
+
+
+def test_a_student_whom_a_plain_roster_lacks_is_asked_about(instructor):
+    roster = instructor.roster([*EMAILS, ["Zed Fox", ""]])
+    download = instructor.zip("c.zip", CANVAS | {"daykim_103_9003_q.ipynb": work("K")})
+    assert "NAME=103" in instructor.is_stopped(download, "--roster", roster)
+    instructor.grade(download, "--roster", roster, "--student", "Zed Fox=103")
+    assert list(instructor.column()) == ["Ann Lee", "Bo Roy", "Zed Fox"]
+
+
+def test_a_roster_whose_names_do_not_match_is_told_which_column_it_needs(instructor):
+    roster = instructor.roster([["name", "id"], ["李安", "7001"], ["罗波", "7002"]])
+    said = instructor.is_stopped(instructor.zip("c.zip", CANVAS), "--roster", roster)
+    assert "a column headed id with the LMS's own ids" in said
+
+
+@pytest.mark.parametrize("name", ["Chen, Bo", "Chen Bo"])
+def test_the_rosters_name_is_shown_and_not_the_files(instructor, name):
+    download = instructor.zip("c.zip", {"chenbo_101_9001_q.ipynb": work()})
+    instructor.grade(download)
+    instructor.grade("--roster", instructor.roster(canvas_roster({101: name})))
+    instructor.grade(download)
+    assert list(instructor.column()) == ["Bo Chen" if "," in name else "Chen Bo"]

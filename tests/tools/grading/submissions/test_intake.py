@@ -5,10 +5,12 @@ import dataclasses
 import pytest
 
 from course_tools.grading import folder, runs
+from course_tools.grading.marking import pages
 from course_tools.homework.editions import edition
 from support.classes import code, filled_in, insert_before, position, replace
-from support.gradebooks import decide, feedback, give, record
+from support.gradebooks import decide, feedback, give, record, sheet
 from support.instructor import moodle, quiz, reworded, work
+from support.platforms import canvas_roster, moodle_roster
 
 ANN, BO = moodle("Ann Lee", 51), moodle("Bo Roy", 52)
 FIRST = {ANN: work("First.", right=False), BO: work("Bo's.")}
@@ -290,3 +292,75 @@ def test_a_notebook_that_is_sent_again_keeps_its_table(instructor):
     with folder.connected(instructor.out) as (book, _):
         (ann,) = book.records()
         assert sorted(u.suffix for u in book.uploads(ann.latest)) == [".csv", ".ipynb"]
+
+
+def marking_page(instructor, path=""):
+    session = pages.MarkingSession(instructor.out, "Pat", token="t")
+    client = pages.create_app(session).test_client()
+    return client.get(f"/t/{path}", follow_redirects=True).text
+
+
+def test_a_held_copy_is_called_that_everywhere_with_both_ways_on(instructor):
+    files = {ANN: work(homework=reworded()), BO: work()}
+    said = instructor.grade(instructor.zip("class.zip", files))
+    key = record(instructor.out, "Ann Lee").student.key
+    paths = ["", f"student/{key}", f"question/cold?student={key}", "question/odds"]
+    answers = sheet(instructor.out).with_name("Jo_answers") / "cold.html"
+    texts = [marking_page(instructor, path) for path in paths]
+    for text in [said, answers.read_text(encoding="utf-8"), *texts]:
+        assert "held" in text and "No answer was found" not in text
+        assert f"--same-set {edition(reworded())}" in text
+        assert "its own source into another folder" in text
+    page = feedback(instructor.out, "Ann Lee")
+    assert "Your copy is held" in page and "No answer was found" not in page
+
+
+def test_a_document_that_changes_reopens_an_answer_that_it_may_hold(instructor):
+    def hand_in(pdf):
+        files = {ANN: filled_in(quiz(), False), moodle("Ann Lee", 51, "a.pdf"): pdf}
+        instructor.grade(instructor.zip("class.zip", files))
+
+    hand_in("%PDF one")
+    give(instructor.out, "Ann Lee", "cold", 1)
+    hand_in("%PDF two")
+    assert record(instructor.out, "Ann Lee").unfinished == "1 answer to mark"
+
+
+@pytest.mark.parametrize(("action", "late"), [("punctual", ""), ("late", "late")])
+def test_a_flag_that_canvas_has_dropped_is_named_until_it_is_settled(
+    instructor, action, late
+):
+    def download(flag):
+        return instructor.zip("c.zip", {f"leeann{flag}_101_9001_q.ipynb": work()})
+
+    doubt = "Canvas no longer calls this work late, but it counts as late"
+    roster = instructor.roster(canvas_roster({101: "Lee, Ann"}, "quiz", out_of=5))
+    instructor.grade(download("_LATE"))
+    assert doubt in instructor.grade(download(""))
+    assert doubt not in instructor.grade(download("_LATE"))
+    assert doubt in instructor.grade(download("")) and doubt in marking_page(instructor)
+    give(instructor.out, "leeann", "cold", 2)
+    assert doubt in instructor.run("export", "marks", roster, "--out", "up")[1]
+    assert doubt not in feedback(instructor.out, "leeann")
+    decide(instructor.out, "leeann", action=action)
+    assert doubt not in instructor.grade(download(""))
+    assert instructor.column("late") == {"leeann": late}
+
+
+@pytest.mark.parametrize("command", ["grade", "export"])
+def test_work_that_moodles_worksheet_calls_late_is_named(instructor, command):
+    rows = moodle_roster({51: "Ann Lee", 52: "Bo Roy"}, out_of=5)
+    download = instructor.zip("class.zip", FIRST)
+    instructor.grade(download, "--roster", instructor.roster(rows))
+    give(instructor.out, "Ann Lee", "cold", 2)
+    rows[1][3] = "Submitted for grading - 1 day 2 hours late"
+    roster = instructor.roster(rows)
+    if command == "grade":
+        said = instructor.grade("--roster", roster)
+    else:
+        said = instructor.run("export", "marks", roster, "--out", "up")[1]
+    doubt = "Ann Lee (51): Moodle says that this work was 1 day 2 hours late, but it"
+    assert doubt in said and said.count("Moodle says") == 1
+    assert doubt in instructor.grade(download)
+    decide(instructor.out, "Ann Lee", action="late")
+    assert "Moodle says" not in marking_page(instructor)

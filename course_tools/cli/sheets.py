@@ -1,0 +1,97 @@
+"""The subcommands that share out the marking: `sheet` and `collect`."""
+
+import re
+from pathlib import Path
+
+import click
+
+from ..errors import CourseError
+from ..privacy import folders
+from .shared import out_option, path, say
+
+
+def _share(text: str) -> tuple[int, int]:
+    found = re.fullmatch(r"(\d{1,4})/(\d{1,4})", text)
+    if not found or not 1 <= int(found[1]) <= int(found[2]):
+        raise ValueError("write 2/3 for the second of three equal shares.")
+    return int(found[1]), int(found[2])
+
+
+@click.command()
+@click.argument("marks", type=path)
+@click.option("--marker", required=True, metavar="NAME", help="Who is to mark it.")
+@out_option
+@click.option(
+    "--question",
+    "questions",
+    multiple=True,
+    metavar="NAME",
+    help="A question's name or number. Repeat it for more.",
+)
+@click.option(
+    "--student",
+    "students",
+    multiple=True,
+    metavar="ID",
+    help="A student's id or name. Repeat it for more.",
+)
+@click.option(
+    "--share",
+    type=_share,
+    metavar="K/N",
+    help="Split the students into N equal shares, and take share K.",
+)
+@click.option(
+    "--unmarked", is_flag=True, help="Only the answers that are in the queue."
+)
+def sheet(
+    marks: Path,
+    marker: str,
+    out: Path,
+    questions: tuple[str, ...],
+    students: tuple[str, ...],
+    share: tuple[int, int] | None,
+    unmarked: bool,
+) -> None:
+    """Write a workbook for one marker, with the answers to read.
+
+    MARKS is the --out folder of course grade. Unless you choose, the sheet has every
+    written answer.
+    """
+    from ..grading import folder
+    from ..grading.sheets.hand_out import hand_out
+    from ..grading.sheets.selection import Selection
+
+    folders.check_private(out, folders.SHEETS)
+    selection = Selection(questions, students, share or (1, 1), unmarked)
+    with folder.opened(marks) as (book, messages):
+        say(messages)
+        say(hand_out(book, marker, selection, out))
+
+
+@click.command()
+@click.argument("marks", type=path)
+@click.argument("workbooks", type=path, nargs=-1, required=True, metavar="FILE...")
+def collect(marks: Path, workbooks: tuple[Path, ...]) -> None:
+    """Take in the workbooks that markers have sent back, and say what changed.
+
+    MARKS is the folder that course sheet handed them out from.
+    """
+    from ..grading import folder
+    from ..grading.sheets.collect import collect
+
+    with folder.connected(marks) as (book, messages):
+        say(messages)
+        report = collect(book, workbooks)
+        say(report.messages)
+        say(report.problems, err=True)
+        say(folder.settle(book))
+        to_mark = sum(record.to_mark for record in book.records())
+    if report.refused:
+        raise CourseError(
+            f"Nothing was taken from {', '.join(map(str, report.refused))}."
+        )
+    if to_mark:
+        say([f"{to_mark} answer(s) to mark. See them with: course mark {marks}"])
+    else:
+        say(["Every answer is marked."])

@@ -1,0 +1,137 @@
+"""Give a named marker a workbook to fill in, and the answers to read."""
+
+import re
+import secrets
+from collections.abc import Iterator
+from itertools import chain
+from pathlib import Path
+
+from ...errors import CourseError
+from ...files import digest
+from ...privacy import folders
+from ...publish.manifest import File, Manifest
+from ..gradebook import sheets
+from ..gradebook.record import StudentRecord
+from ..gradebook.sheets import Sheet, SheetRow
+from ..gradebook.standing import Standing
+from ..gradebook.store import Gradebook
+from . import answers as answer_pages
+from . import workbook
+from .selection import Selection
+
+
+def hand_out(
+    book: Gradebook, marker: str, selection: Selection, out: Path
+) -> list[str]:
+    """Write out/MARKER.xlsx and out/MARKER_answers, and return what to say."""
+    marker = _checked_name(marker)
+    file_name = f"{marker}.xlsx"
+    pages_folder = f"{marker}_answers"
+    manifest = Manifest.read(out / folders.SHEETS.manifest)
+    if manifest.is_edited(file_name):
+        _refuse_unless_collected(book, out / file_name)
+
+    answers = selection.answers(book.assignment, book.records())
+    sheet = Sheet(secrets.token_hex(5), marker, rows={})
+    cells = []
+    for number, (record, standing) in enumerate(_in_order(answers), start=1):
+        key = sheets.row_key(sheet.id, number)
+        sheet.rows[key] = _row(record, standing)
+        cells.append(_cells(key, sheet.rows[key], _note(record, standing)))
+    instructions = _instructions(book.assignment.name, marker, pages_folder)
+    content = workbook.write(cells, instructions)
+
+    folders.make_private(out, folders.SHEETS)
+    sheets.save(book, sheet, digest(content))
+    pages = answer_pages.files(book, answers, pages_folder, file_name)
+    other_markers = [
+        x for x in manifest.versions if not x.startswith(f"{pages_folder}/")
+    ]
+    wanted = chain([File(file_name, content)], pages)
+    messages = manifest.update(wanted, keep=other_markers, set_aside=True)
+    return [
+        *messages,
+        f"Wrote {len(cells)} answer(s) for {marker}. Send {out / file_name} and the "
+        f"folder {out / pages_folder}.",
+        f"When the workbook comes back: course collect {book.folder} FILE",
+    ]
+
+
+def _checked_name(marker: str) -> str:
+    name = marker.strip()
+    if not name.isprintable() or not re.fullmatch(
+        r'[^\\/:*?"<>|.][^\\/:*?"<>|]{0,59}', name
+    ):
+        raise CourseError(
+            f"{marker!r} cannot be part of a file's name. Give --marker a name such as Jo."
+        )
+    return name
+
+
+def _refuse_unless_collected(book: Gradebook, path: Path) -> None:
+    if not sheets.has_file(book, digest(path.read_bytes())):
+        raise CourseError(
+            f"{path} has been edited, and may hold marks that are not in {book.folder}. "
+            "Collect it first, or give --out another folder."
+        )
+
+
+def _in_order(
+    answers: dict[str, list[StudentRecord]],
+) -> Iterator[tuple[StudentRecord, Standing]]:
+    for question, records in answers.items():
+        for record in records:
+            yield record, record.standings[question]
+
+
+def _row(record: StudentRecord, standing: Standing) -> SheetRow:
+    return SheetRow(
+        student=record.student.key,
+        question=standing.task.name,
+        name=record.student.name,
+        lms_id=record.student.lms_id,
+        seen=standing.seen,
+        out_of=standing.task.out_of,
+        known=standing.entry,
+        sent=standing.entry,
+    )
+
+
+def _cells(key: str, row: SheetRow, note: str) -> workbook.Cells:
+    return {
+        "question": row.question,
+        "student": row.name,
+        "lms_id": row.lms_id,
+        "out_of": row.out_of,
+        "mark": row.sent.points,
+        "comment": row.sent.comment,
+        "note": note,
+        "key": key,
+    }
+
+
+def _note(record: StudentRecord, standing: Standing) -> str:
+    """What the marker should know about a row."""
+    notes = []
+    if record.is_held:
+        notes.append("This copy is held, so leave it.")
+    if record.graded and not standing.task.written:
+        notes.append(
+            f"The grader gave {standing.earned:g}. Give a reason to change that."
+        )
+    if standing.mark and standing.why_outdated:
+        notes.append(f"{standing.why_outdated}. It had {standing.mark.entry}.")
+    elif standing.mark:
+        notes.append(f"Marked by {standing.mark.marker}.")
+    return " ".join(notes)
+
+
+def _instructions(assignment: str, marker: str, pages_folder: str) -> list[str]:
+    return [
+        f"Marks for {assignment}, by {marker}",
+        f"Each question has a page in the folder {pages_folder}, with its model answer.",
+        "On the tab Marks, fill in the mark and, if you like, a comment for the student.",
+        "You may sort or delete whole rows, and add columns. Leave the other cells alone.",
+        "Save the file as .xlsx, under any name, and send it back.",
+        "To correct or clear a row later, change it in this file and send the file again.",
+    ]
