@@ -1,4 +1,4 @@
-"""Time the marking page in Chromium, and the gradebook's cost for each student.
+"""Time the marking page in Chromium, sheets, and the gradebook's cost for each student.
 
 One copy of hw05 is really graded. Each student gets that result, with its figure, and
 with a paragraph and two formulas of their own. Run by `make bench`.
@@ -18,6 +18,7 @@ from dataclasses import replace
 from pathlib import Path
 from unittest import mock
 
+import openpyxl
 import psutil
 from playwright.sync_api import sync_playwright
 
@@ -102,12 +103,41 @@ def next_answers(marks: Path, count: int) -> list[float]:
     return times
 
 
+def timed(*words: object) -> float:
+    """The seconds that one whole `course` command takes."""
+    command = [sys.executable, "-m", "course_tools", *map(str, words)]
+    began = time.perf_counter()
+    subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
+    return time.perf_counter() - began
+
+
+def sheets(marks: Path) -> None:
+    """Every row gets a mark and a comment, so every student's feedback is rewritten."""
+    out = marks.with_name("sheets")
+    options = ["--marker", "Jo", "--question", "advice", "--out", out]
+    handing_out = timed("sheet", marks, *options)
+    book = openpyxl.load_workbook(out / "Jo.xlsx")
+    rows = list(book.active.iter_rows(min_row=2))
+    for number, row in enumerate(rows):
+        row[4].value, row[5].value = number % 3, f"Comment {number}: give the scale."
+    book.save(out / "Jo.xlsx")
+    collecting = timed("collect", marks, out / "Jo.xlsx")
+    with folder.connected(marks) as (gradebook, _):
+        points = [record.standing("advice").points for record in gradebook.records()]
+    assert points == [number % 3 for number in range(len(rows))]
+    print(
+        f"A sheet of {len(rows)} rows: {handing_out:.1f} s to hand out, and "
+        f"{collecting:.1f} s to collect"
+    )
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--students", type=int, nargs="+", default=[300, 1200])
     sizes = parser.parse_args().students
     with tempfile.TemporaryDirectory() as temporary:
         gradebooks(Path(temporary), sizes)
+        sheets(Path(temporary, str(sizes[-1]), "marks"))
         times = next_answers(Path(temporary, str(sizes[0]), "marks"), 60)
     print(
         f"Next answer, with {sizes[0]} students: median {statistics.median(times):.0f} ms, "

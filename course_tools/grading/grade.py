@@ -13,8 +13,8 @@ from ..sandbox.runner import Runner
 from . import folder, keys, lateness
 from .assessment import integrity
 from .assessment.notebooks import Reader
+from .from_source import assignment_of
 from .gradebook import changes, store
-from .gradebook.assignment import assignment_of
 from .gradebook.record import advice_on_held
 from .gradebook.store import Gradebook
 from .roster import lists

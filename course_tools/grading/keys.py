@@ -11,7 +11,7 @@ from ..homework.editions import edition
 from ..homework.source import Homework
 from . import migrations
 from .assessment.notebooks import Reader
-from .gradebook.assignment import assignment_of
+from .from_source import assignment_of, other_editions
 from .gradebook.store import Gradebook
 from .submissions.uploads import Unusable
 
@@ -66,10 +66,6 @@ def follow_the_class(book: Gradebook, reader: Reader) -> Reader:
 def _keep(book: Gradebook, reader: Reader) -> Reader:
     editions = list(dict.fromkeys([edition(reader.homework), *reader.editions]))
     book.assignment = assignment_of(reader.homework)
-    book.other_editions = {
-        stamp: assignment_of(homework)
-        for stamp, homework in reader.shipped.items()
-        if stamp != editions[0]
-    }
+    book.other_editions = other_editions(reader.shipped, editions[0])
     book.set("editions", editions)
     return replace(reader, editions=editions)

@@ -1,10 +1,12 @@
 """What was found in a student's notebooks."""
 
 from dataclasses import dataclass, field
+from functools import lru_cache
 
+import numpy as np
 from pydantic import ConfigDict, TypeAdapter, with_config
 
-from course_lib.homework.answers import Attempt
+from course_lib.homework.answers import Answer, Attempt
 from course_lib.homework.judge import Verdict
 
 from ..notebooks.outputs import Output
@@ -80,3 +82,22 @@ class Assessment:
 
 
 _ASSESSMENT = TypeAdapter(Assessment)
+
+
+def value_text(attempt: Attempt) -> str:
+    """An answer's value. A function has one for each call."""
+    return "\n".join(map(_answer_text, attempt))
+
+
+@lru_cache(maxsize=1024)  # most of a class has the same answers
+def _answer_text(answer: Answer) -> str:
+    if answer.kind == "blank":
+        return "no answer"
+    if answer.kind in ("text", "error"):
+        return answer.text
+    if not answer.values:
+        return answer.describe()
+    values = np.reshape(answer.values, answer.shape) + 0.0  # turns -0.0 into 0.0
+    return np.array2string(
+        values, max_line_width=1000, separator=", ", formatter={"all": "{:.6g}".format}
+    )

@@ -178,7 +178,7 @@ class StudentRecord:
     def total(self) -> float:
         return round(max(0.0, self.points + self.adjusted_by), 6)
 
-    @property
+    @cached_property
     def to_mark(self) -> int:
         return sum(standing.to_mark for standing in self.standings.values())
 

@@ -22,10 +22,10 @@ from ...errors import CourseError
 from ...files import digest
 from ...notebooks.outputs import Output
 from ..gradebook import store
-from ..gradebook.assignment import Task, value_text
+from ..gradebook.assignment import Task
 from ..gradebook.record import StudentRecord
 from ..reports.rendering import templates
-from ..results import Result
+from ..results import Result, value_text
 from ..submissions.uploads import Unusable
 from . import actions
 from .queue import Group, Queue

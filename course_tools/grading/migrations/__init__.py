@@ -1,15 +1,20 @@
 """Bring the marks folders of earlier releases up to today's format.
 
 Nothing outside this package knows what those formats were. Formats 1 and 2 are first
-brought to what format 3 stored, and go on from there.
+brought to what format 3 stored, and go on from there. Each format's module is imported only
+when it is needed, because they load the grader, which is slow to start.
 """
 
+from typing import TYPE_CHECKING
+
 from ...errors import CourseError
-from ...homework.source import Homework
 from ..gradebook.assignment import Assignment
 from ..gradebook.schema import FORMAT
 from ..gradebook.store import NAME, Gradebook
-from . import format1, format1_marks, format2, format3, workbooks
+from . import format1_marks, workbooks
+
+if TYPE_CHECKING:
+    from ...homework.source import Homework
 
 carry_marks = format1_marks.carry
 put_away_workbooks = workbooks.put_away
@@ -27,6 +32,8 @@ def upgrade(book: Gradebook, stated: int, given: Assignment | None) -> list[str]
     """
     if book.format == FORMAT:
         return []
+    from . import format1, format2, format3
+
     messages = []
     if not book.format and stated == 1:
         messages = format1.migrate(book, given)
@@ -38,10 +45,12 @@ def upgrade(book: Gradebook, stated: int, given: Assignment | None) -> list[str]
     return [upgraded, *messages, *format3.migrate(book)]
 
 
-def knows(book: Gradebook, homework: Homework) -> bool:
+def knows(book: Gradebook, homework: "Homework") -> bool:
     """Whether this is the set of a folder that is older than editions."""
     if book.get("editions"):
         return False
     if wording := book.get("wording"):
+        from . import format2
+
         return bool(wording == format2.wording(homework))
     return book.assignment.tasks.keys() <= set(homework.names)

@@ -12,7 +12,7 @@ from ...homework import source
 from ...homework.earlier import shipped_editions
 from ...notebooks import catalogue
 from ..assessment.notebooks import Reader
-from ..gradebook.assignment import assignment_of
+from ..from_source import other_editions
 from ..gradebook.record import Submission
 from ..gradebook.store import ALL_LATE, Gradebook
 from ..gradebook.summary import NotebookSummary, summarise
@@ -55,11 +55,7 @@ def _reader_of_other_editions(book: Gradebook) -> Reader | None:
     shipped = shipped_editions(source.load(paths[0]))
     if editions[0] not in shipped:
         return None  # it is an instructor's own set, under the name of one of ours
-    book.other_editions = {
-        stamp: assignment_of(homework)
-        for stamp, homework in shipped.items()
-        if stamp != editions[0]
-    }
+    book.other_editions = other_editions(shipped, editions[0])
     return Reader(shipped[editions[0]], editions, shipped)
 
 

@@ -41,6 +41,8 @@ def write(book: Gradebook) -> list[str]:
     views = list(_views(book))
 
     def is_current(view: View) -> bool:
+        if all(old.note != view.inputs for old in manifest.versions.get(view.name, [])):
+            return False  # without reading the file
         found = manifest.found(view.name)
         return found is not None and found.note == view.inputs
 

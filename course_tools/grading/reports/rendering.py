@@ -17,9 +17,8 @@ from ...notebooks import software
 from ...notebooks.formulas import split_plain
 from ...notebooks.outputs import Output
 from ...render.untrusted import COSTLY, Untrusted
-from ..gradebook.assignment import value_text
 from ..gradebook.record import advice_on_held
-from ..results import Result
+from ..results import Result, value_text
 
 
 @lru_cache(maxsize=1)
@@ -57,6 +56,7 @@ def _message(verdict: Verdict) -> Markup:
     return _with_maths(verdict.message) if is_hint else Markup.escape(verdict.message)
 
 
+@lru_cache(maxsize=4096)
 def _with_maths(text: str) -> Markup:
     """Only the formulas are typeset, so that b0*x + b1*z keeps its stars."""
     parts = list(split_plain(text))

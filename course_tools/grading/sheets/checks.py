@@ -83,9 +83,10 @@ def _entry(row: Row, sheet: Sheet, records: dict[str, StudentRecord]) -> Entry:
         raise CourseError(row.problem)
     entry = typed.entry(row.mark, row.comment, handed_out.out_of)
     if entry != handed_out.sent:
-        standing = records[handed_out.student].standings.get(handed_out.question)
-        if standing is None:
+        record = records[handed_out.student]
+        if handed_out.question not in record.assignment.tasks:
             raise CourseError(f"the set no longer has {row.question}. Delete the row.")
+        standing = record.standing(handed_out.question)
         if standing.is_as_shown(handed_out.seen, handed_out.out_of):
             typed.require_reason(entry, standing.task, standing.earned)
     return entry

@@ -111,7 +111,7 @@ def _take(book: Gradebook, sheet_id: str, returned: _Returned) -> list[str]:
             if entry == row.sent:
                 continue
             record = records[row.student]
-            standing = record.standings[row.question]
+            standing = record.standing(row.question)
             was_waiting = book.close_waiting(row.student, row.question, sheet.id)
             outcome = _outcome(row, entry, standing, was_waiting)
             _store(book, sheet, row, entry, standing, outcome)

@@ -164,39 +164,52 @@ def read(path: Path, content: bytes) -> list[Row]:
 
 
 def _rows(path: Path, content: bytes) -> Iterator[Row]:
-    # One reading has each formula's saved value, and the other shows that it is a formula.
-    values = openpyxl.load_workbook(BytesIO(content), read_only=True, data_only=True)
-    formulas = openpyxl.load_workbook(BytesIO(content), read_only=True)
-    title, heading_row, columns = _find_table(path, values)
-    tables = [values[title], formulas[title]]
-    for table in tables:
-        table.reset_dimensions()  # some programs record the wrong ones
-    first = heading_row + 1
-    pairs = zip(*(table.iter_rows(min_row=first) for table in tables), strict=True)
-    count = 0
-    for number, (cells, as_typed) in enumerate(pairs, start=first):
-        present = {name: at for name, at in columns.items() if at < len(cells)}
-        text = {name: _text(cells[at].value) for name, at in present.items()}
+    book = openpyxl.load_workbook(BytesIO(content), read_only=True)
+    title, heading_row, columns = _find_table(path, book)
+    as_typed = _cells(path, book[title], heading_row, columns)
+    saved = as_typed
+    if any(cell.data_type == "f" for row in as_typed.values() for cell in row.values()):
+        # openpyxl gives either the formulas or their saved values, and not both at once.
+        book = openpyxl.load_workbook(BytesIO(content), read_only=True, data_only=True)
+        saved = _cells(path, book[title], heading_row, columns)
+
+    for number, typed_cells in as_typed.items():
+        cells = saved[number]
+        text = {name: "" for name in COLUMNS if name != "note"}
+        text |= {name: _text(cell.value) for name, cell in cells.items()}
         problems = [
-            _problem(name, cells[at], as_typed[at])
-            for name, at in present.items()
-            if name in ("mark", "comment")
+            _problem(name, cells[name], typed_cells[name])
+            for name in ("mark", "comment")
+            if name in cells
         ]
-        is_empty = not any(text.values()) and not any(problems)
-        if is_empty or text.get("key", "").lower() == "key":
-            continue
-        count += 1
-        if count > MAX_ROWS:
+        problem = next(filter(None, problems), "")
+        repeats_the_headings = text["key"].lower() == "key"
+        if (problem or any(text.values())) and not repeats_the_headings:
+            yield Row(number, **text, problem=problem)
+
+
+def _cells(
+    path: Path, table: Any, heading_row: int, columns: dict[str, int]
+) -> dict[int, dict[str, Any]]:
+    """The cells under each heading, by the number of each row that has any."""
+    table.reset_dimensions()
+    rows = {}
+    first = heading_row + 1
+    for number, cells in enumerate(table.iter_rows(min_row=first), start=first):
+        if cells:
+            rows[number] = {
+                x: cells[at] for x, at in columns.items() if at < len(cells)
+            }
+        if len(rows) > MAX_ROWS:
             raise CourseError(f"{path} has over {MAX_ROWS:,} rows.")
-        fields = {name: text.get(name, "") for name in COLUMNS if name != "note"}
-        yield Row(number, **fields, problem=next(filter(None, problems), ""))
+    return rows
 
 
 def _find_table(path: Path, book: Any) -> tuple[str, int, dict[str, int]]:
     """The tab with the marks, its row of headings, and each heading's index in a row."""
     found = []
     for tab in book.worksheets:
-        tab.reset_dimensions()
+        tab.reset_dimensions()  # some programs record the wrong ones
         rows = tab.iter_rows(max_row=_HEADING_ROWS, values_only=True)
         for number, values in enumerate(rows, start=1):
             headings = [_text(value).lower() for value in values]

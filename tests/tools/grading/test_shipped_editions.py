@@ -9,7 +9,7 @@ import zipfile
 
 import pytest
 
-from course_tools.grading.gradebook.assignment import assignment_of
+from course_tools.grading.from_source import assignment_of
 from course_tools.homework import source
 from course_tools.homework.earlier import shipped_editions
 from course_tools.homework.rehearse import rehearsal_problem
