@@ -86,12 +86,13 @@ def collect(marks: Path, workbooks: tuple[Path, ...]) -> None:
         say(report.messages)
         say(report.problems, err=True)
         say(folder.settle(book))
-        to_mark = sum(record.to_mark for record in book.records())
+        records = book.records()
     if report.refused:
         raise CourseError(
             f"Nothing was taken from {', '.join(map(str, report.refused))}."
         )
-    if to_mark:
-        say([f"{to_mark} answer(s) to mark. See them with: course mark {marks}"])
-    else:
-        say(["Every answer is marked."])
+    say(f"{r.student.label}: {r.unfinished}." for r in records if r.is_stuck)
+    if to_mark := sum(record.to_mark for record in records):
+        say([f"{to_mark} answer(s) to mark. Next: course mark {marks}"])
+    elif not any(record.unfinished for record in records):
+        say(["Every answer is marked. Next: course export"])

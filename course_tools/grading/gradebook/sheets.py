@@ -1,6 +1,7 @@
 """What the gradebook remembers of each sheet that it handed out."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 
 from pydantic import TypeAdapter
 
@@ -30,11 +31,16 @@ class SheetRow:
 
 @dataclass
 class Sheet:
-    """`rows` are by the text of their column `key`, which starts with the sheet's `id`."""
+    """A workbook that one marker was given.
+
+    rows    by the text of their column `key`, which holds the sheet's `id`
+    rivals  the digests of versions that came together, so that none was collected
+    """
 
     id: str
     marker: str
     rows: dict[str, SheetRow]
+    rivals: list[str] = field(default_factory=list)
 
 
 _SHEET = TypeAdapter(Sheet)
@@ -51,24 +57,27 @@ def sheet_id_in(key: str) -> str:
     return parts[1] if len(parts) == 3 and parts[0] == "sheet" else ""
 
 
-def load(book: Gradebook, sheet_id: str) -> Sheet | None:
-    row = book.db.execute(
-        "SELECT sheet FROM sheets WHERE id = ?", [sheet_id]
-    ).fetchone()
-    return _SHEET.validate_json(row[0]) if row else None
+def exists(book: Gradebook, sheet_id: str) -> bool:
+    query = "SELECT 1 FROM sheets WHERE id = ?"
+    return book.db.execute(query, [sheet_id]).fetchone() is not None
 
 
-def save(book: Gradebook, sheet: Sheet, file_digest: str) -> None:
-    """Store the sheet as it stands in the file with this digest."""
+def load(book: Gradebook, sheet_id: str) -> Sheet:
+    query = "SELECT sheet FROM sheets WHERE id = ?"
+    (stored,) = book.db.execute(query, [sheet_id]).fetchone()
+    return _SHEET.validate_json(stored)
+
+
+def save(book: Gradebook, sheet: Sheet, files: Sequence[str] = ()) -> None:
+    """`files` are the digests of its versions that are now finished with."""
     stored = _SHEET.dump_json(sheet).decode()
     with book.transaction():
         book.db.execute("REPLACE INTO sheets VALUES (?, ?)", [sheet.id, stored])
-        book.db.execute(
-            "REPLACE INTO sheet_files VALUES (?, ?)", [file_digest, sheet.id]
-        )
+        for file in files:
+            book.db.execute("REPLACE INTO sheet_files VALUES (?, ?)", [file, sheet.id])
 
 
 def has_file(book: Gradebook, file_digest: str) -> bool:
-    """Whether this very file was handed out, or has been collected."""
+    """Whether this very file was handed out, collected, or passed over for a later one."""
     query = "SELECT 1 FROM sheet_files WHERE digest = ?"
     return book.db.execute(query, [file_digest]).fetchone() is not None

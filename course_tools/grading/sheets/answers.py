@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import chain
 
 from ...publish.manifest import File
 from ..gradebook.record import StudentRecord
@@ -29,14 +30,14 @@ def files(
 
     template = templates(book.folder).get_template("answers.html")
     for question, records in answers.items():
-        parts = _in_parts(records)
+        parts = _in_parts(list(chain(*by_edition(records))))
         pages = [f"{question}.html"]
         pages += [f"{question}-{number}.html" for number in range(2, len(parts) + 1)]
         for page, part in zip(pages, parts, strict=True):
             html = template.render(
                 assignment=book.assignment,
                 question=book.assignment.tasks[question],
-                by_edition=_by_edition(part),
+                by_edition=by_edition(part),
                 result_of=book.result,
                 documents=documents,
                 workbook=workbook,
@@ -70,7 +71,8 @@ def _in_parts(records: list[StudentRecord]) -> list[list[StudentRecord]]:
     return parts
 
 
-def _by_edition(records: list[StudentRecord]) -> list[list[StudentRecord]]:
+def by_edition(records: list[StudentRecord]) -> list[list[StudentRecord]]:
+    """The students in groups, each of which has one model answer."""
     groups = defaultdict(list)
     for record in records:
         groups[record.edition.digest].append(record)

@@ -36,7 +36,7 @@ def sheet_id_of(book: Gradebook, path: Path, rows: list[Row]) -> str:
         migrations.refuse_old_workbook(path, rows)
         raise CourseError(f"{path} has no row with a key, as course sheet writes them.")
     sheet_id = ids.most_common(1)[0][0]
-    if sheets.load(book, sheet_id) is None:
+    if not sheets.exists(book, sheet_id):
         raise CourseError(
             f"{path} was handed out from another folder, and not from {book.folder}. "
             "Collect it into that one."

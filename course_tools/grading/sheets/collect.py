@@ -59,11 +59,7 @@ def collect(book: Gradebook, paths: Sequence[Path]) -> Report:
     report = Report()
     for sheet_id, versions in _read_all(book, paths, report).items():
         if len(versions) > 1:
-            names = " and ".join(str(version.path) for version in versions)
-            report.problems.append(
-                f"{names} are versions of one sheet. Collect only the latest."
-            )
-            report.refused += [version.path for version in versions]
+            _refuse_rivals(book, sheet_id, versions, report)
             continue
         try:
             report.messages += _take(book, sheet_id, versions[0])
@@ -85,8 +81,7 @@ def _read_all(
             # An old copy would undo the marker's later corrections.
             if sheets.has_file(book, digest(content)):
                 report.messages.append(
-                    f"{path} has not changed since it was handed out or collected, so "
-                    "it was left out."
+                    f"{path} has been seen before, so it was left out."
                 )
                 continue
             returned = _Returned(path, digest(content), workbook.read(path, content))
@@ -97,13 +92,27 @@ def _read_all(
     return {sheet_id: list(found.values()) for sheet_id, found in by_sheet.items()}
 
 
+def _refuse_rivals(
+    book: Gradebook, sheet_id: str, versions: list[_Returned], report: Report
+) -> None:
+    """They are remembered, so that once one is collected the others cannot undo it."""
+    with book.transaction():
+        sheet = sheets.load(book, sheet_id)
+        sheet.rivals += [version.digest for version in versions]
+        sheets.save(book, sheet)
+    names = " and ".join(str(version.path) for version in versions)
+    report.problems.append(
+        f"{names} are versions of one sheet. Collect only the latest."
+    )
+    report.refused += [version.path for version in versions]
+
+
 def _take(book: Gradebook, sheet_id: str, returned: _Returned) -> list[str]:
     """Take in one file, and return its part of the report."""
     counts = Counter[Outcome]()
     details = []
     with book.transaction():
         sheet = sheets.load(book, sheet_id)
-        assert sheet is not None, "a sheet is never deleted"
         records = {r.student.key: r for r in book.records(withdrawn=True)}
         entries = checks.entries_in(returned.path, returned.rows, sheet, records)
         for key, entry in entries.items():
@@ -118,7 +127,9 @@ def _take(book: Gradebook, sheet_id: str, returned: _Returned) -> list[str]:
             counts[outcome] += 1
             if detail := _describe(row, entry, standing, outcome):
                 details.append(f"  {record.student.label}, {row.question}: {detail}")
-        sheets.save(book, sheet, returned.digest)
+        finished = [returned.digest, *sheet.rivals]
+        sheet.rivals = []
+        sheets.save(book, sheet, finished)
     summary = ", ".join(f"{counts[x]} {x.value}" for x in Outcome if counts[x])
     heading = (
         f"{returned.path}, from {sheet.marker}: {summary or 'no row has changed'}."

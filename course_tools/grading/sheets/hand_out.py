@@ -42,7 +42,7 @@ def hand_out(
     content = workbook.write(cells, instructions)
 
     folders.make_private(out, folders.SHEETS)
-    sheets.save(book, sheet, digest(content))
+    sheets.save(book, sheet, [digest(content)])
     pages = answer_pages.files(book, answers, pages_folder, file_name)
     other_markers = [
         x for x in manifest.versions if not x.startswith(f"{pages_folder}/")
@@ -79,8 +79,9 @@ def _refuse_unless_collected(book: Gradebook, path: Path) -> None:
 def _in_order(
     answers: dict[str, list[StudentRecord]],
 ) -> Iterator[tuple[StudentRecord, Standing]]:
+    """The order of the pages of answers, so that a marker can follow both at once."""
     for question, records in answers.items():
-        for record in records:
+        for record in chain(*answer_pages.by_edition(records)):
             yield record, record.standings[question]
 
 

@@ -139,6 +139,8 @@ def is_same_label(cell: str, written: str) -> bool:
 
 
 def content_of(path: Path) -> bytes:
+    if path.is_dir():
+        raise CourseError(f"{path} is a folder. Name the workbooks that are in it.")
     if not path.is_file():
         raise CourseError(f"There is no file {path}.")
     if path.stat().st_size > MAX_MB * 1e6:
@@ -157,9 +159,9 @@ def read(path: Path, content: bytes) -> list[Row]:
             return list(_rows(path, content))
     except CourseError:
         raise
-    except Exception as error:  # the parsers raise many kinds
+    except Exception:  # the parsers raise many kinds
         raise NotASheet(
-            f"{path} cannot be read as an Excel workbook ({error}). Save it as .xlsx."
+            f"{path} cannot be read as an Excel workbook. Open it, and save it as .xlsx."
         ) from None
 
 

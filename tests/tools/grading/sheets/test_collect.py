@@ -98,6 +98,9 @@ def test_of_two_new_versions_of_a_sheet_neither_is_guessed_to_be_later(out, jo):
     type_marks(other := shutil.copy(jo, jo.with_name("Jo (1).xlsx")), Ann=2)
     assert "versions of one sheet" in collect(out, other, jo, ok=False)
     assert entry(out, "Ann") == UNMARKED
+    collect(out, other)
+    collect(out, other, jo)  # as *.xlsx would give them
+    assert entry(out, "Ann") == (2, "", False)
 
 
 def test_a_correction_waits_if_the_page_has_changed_only_the_mark(out, jo):
@@ -300,7 +303,7 @@ def test_a_file_that_is_no_sheet_says_why(out, jo, monkeypatch):
         return collect(out, path, ok=False)
 
     (csv := jo.with_suffix(".csv")).write_text("question,student")
-    assert "Save it as .xlsx" in refusal(csv)
+    assert "save it as .xlsx" in refusal(csv)
     assert "There is no file" in refusal(jo.with_name("missing.xlsx"))
     assert "an earlier release" in refusal(ROOT / "tests/stored/format3/out/jo.xlsx")
     edit_workbook(jo, lambda table: table.parent.copy_worksheet(table))
