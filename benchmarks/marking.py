@@ -103,12 +103,15 @@ def next_answers(marks: Path, count: int) -> list[float]:
     return times
 
 
-def timed(*words: object) -> float:
-    """The seconds that one whole `course` command takes."""
+def timed(*words: object) -> str:
+    """How long one whole `course` command takes."""
     command = [sys.executable, "-m", "course_tools", *map(str, words)]
-    began = time.perf_counter()
+    before = os.times()
     subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
-    return time.perf_counter() - began
+    after = os.times()
+    cpu = after.children_user + after.children_system
+    cpu -= before.children_user + before.children_system
+    return f"{after.elapsed - before.elapsed:.1f} s ({cpu:.1f} s of CPU)"
 
 
 def sheets(marks: Path) -> None:
@@ -126,8 +129,8 @@ def sheets(marks: Path) -> None:
         points = [record.standing("advice").points for record in gradebook.records()]
     assert points == [number % 3 for number in range(len(rows))]
     print(
-        f"A sheet of {len(rows)} rows: {handing_out:.1f} s to hand out, and "
-        f"{collecting:.1f} s to collect"
+        f"A sheet of {len(rows)} rows: {handing_out} to hand out, and "
+        f"{collecting} to collect"
     )
 
 

@@ -93,7 +93,8 @@ def _take_work(
     known = book.students()
     if source is None:
         class_list = _class_list(book, known, [], roster, options)
-        present, messages = list[str](), class_list.check_without_download()
+        present = list[str]()
+        messages = class_list.check_without_download()
     else:
         with uploads.listed(source, book.folder) as files:
             everyone = known + (roster.rows if roster else [])

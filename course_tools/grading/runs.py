@@ -71,7 +71,8 @@ class Runs:
 
     def _run(self, record: StudentRecord) -> str:
         """Each result is stored as soon as it is known."""
-        due, label = record.due, record.student.label
+        due = record.due
+        label = record.student.label
         with store.connect(self._folder) as book:
             try:
                 uploads = book.uploads(due.id)

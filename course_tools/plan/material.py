@@ -50,6 +50,8 @@ class Material:
 def load(entry: PlannedPage, plan: Plan, *, publish: bool = True) -> Material:
     """Unless it is to `publish`, a lesson is not run, and a set may be an issued copy."""
     path = entry.path
+    if entry.is_own:
+        refuse_private_file(path, "Take it out of the pages to publish.")
     nb = pairs.latest_source(path) if publish or entry.is_own else entry.glance()
     material = Material(entry, nb)
     if source.is_homework(nb) and (publish or not source.is_issued(nb)):

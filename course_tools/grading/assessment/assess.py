@@ -20,14 +20,17 @@ from .notebooks import OtherEdition, Reader
 from .pictures import Pictures
 from .placing import Passage
 
-MAX_NOTEBOOKS, MAX_PROBLEMS = 10, 10
+MAX_NOTEBOOKS = 10
+MAX_PROBLEMS = 10
 _TYPED_INTO_LMS = {"text.html", "link.html", "onlinetext.html"}
 _CHECK_ONLY = re.compile(r"""check\(["']\w+["'], \w+\)|progress\(\)""")
 
 
 class Assessor:
     def __init__(self, reader: Reader, runner: Runner) -> None:
-        self.homework, self._reader, self._runner = reader.homework, reader, runner
+        self.homework = reader.homework
+        self._reader = reader
+        self._runner = runner
         self._terms = cache(_terms)
 
     def assess(self, uploads: list[Upload], platform: str = "") -> Assessment:
@@ -69,7 +72,8 @@ class Assessor:
         self, uploads: list[Upload]
     ) -> tuple[list[Upload], list[tuple[Upload, Unusable]]]:
         """Those that can be run, the likeliest first, and what is wrong with the rest."""
-        named, refused = {}, []
+        named = {}
+        refused = []
         for upload in sorted(uploads, key=lambda u: (u.age, u.path), reverse=True):
             try:
                 named[upload] = self._reader.read(upload).is_named
@@ -137,7 +141,8 @@ def _automatic(check: Check, hidden: bool, run: Run, code: list[Passage]) -> Aut
         KeyError,
         ValueError,
     ):  # a student's process is not to be trusted
-        verdict, attempt = Verdict("error", "The answer could not be read."), []
+        verdict = Verdict("error", "The answer could not be read.")
+        attempt = []
     name = check.name
     sets = re.compile(
         rf"^(def {name}\(|([\w, ]*, *)?{name}(, *\w+)* *[-+*/]?=(?!=))", re.M

@@ -29,7 +29,8 @@ _TOKEN = re.compile(r"""#.*|("[^"\n]*"|'[^'\n]*'|\.?\w+|\S)""")
 _BOUND = re.compile(r"(?m)(?:^|\bfor )([\w, ()]{1,80}?) ?(?:=(?!=)| in )|\bdef (.*)")
 #: Each notebook is looked up under this many of its runs, and each run leads to this
 #: many earlier notebooks at most. That keeps the time linear in the size of the class.
-_KEYS, _PER_KEY = 24, 20
+_KEYS = 24
+_PER_KEY = 20
 
 
 @dataclass(frozen=True)
@@ -82,7 +83,9 @@ def notes(
         return {k: np.array(sorted(runs), np.uint32) for k, runs in own.items()}
 
     found: dict[str, list[str]] = defaultdict(list)
-    works, stamped, unstamped = [], False, []
+    works = []
+    stamped = False
+    unstamped = []
     for student, result in results:
         pieces = [
             *(p for work in result.written.values() for p in work),
@@ -95,8 +98,10 @@ def notes(
         works.append(_Work(student, distinctive(result.code, writing)))
         if bare := sorted(typed_in(result.code) & measured, key=homework.names.index):
             found[student.key].append(f"typed in as bare numbers: {', '.join(bare)}")
-    for key in unstamped if stamped else []:
-        found[key].append("unlike others, it has no edition stamp, so it may be older")
+    if stamped:
+        note = "unlike others, it has no edition stamp, so it may be older"
+        for key in unstamped:
+            found[key].append(note)
 
     for likeness, model in distinctive(*solved).items():
         others = []

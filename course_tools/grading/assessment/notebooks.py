@@ -12,7 +12,8 @@ from ...notebooks.outputs import Output, best_form, bundle_of
 from ..submissions.uploads import Unusable, Upload
 
 #: Far above any honest homework, and low enough that reading one holds up no class.
-MAX_CELLS, MAX_CHARACTERS = 2000, 1_000_000
+MAX_CELLS = 2000
+MAX_CHARACTERS = 1_000_000
 
 _PACKED = re.compile(r"[A-Za-z0-9+/]{200,}")  # a pasted picture, or the self-checks
 HEADING = re.compile(r"^#+ .{0,200}?Question.{0,500}?`(\w+)`.*", re.M)
@@ -76,14 +77,16 @@ class Reader:
 
     def read(self, upload: Upload) -> SubmittedCopy:
         cells, stamp = _parse(upload)
-        name, questions = self.homework.name, set(self.homework.names)
+        name = self.homework.name
+        questions = set(self.homework.names)
         found = set_ups(cell.source for cell in cells)
         ours = [s for s in found if s.edition in self.editions or s.homework == name]
         set_up = (ours or found or [stamp])[0]
         edition = set_up.edition or stamp.edition
         if edition not in self.editions and edition not in self.shipped:
             text = "\n".join(cell.source for cell in cells)
-            known, asked = set(re.findall(r"\w+", text)), set(HEADING.findall(text))
+            known = set(re.findall(r"\w+", text))
+            asked = set(HEADING.findall(text))
             # A renamed source is still the same homework if its questions are all there.
             if set_up.homework not in ("", name) and not questions <= known:
                 other = set_up.homework[:40]

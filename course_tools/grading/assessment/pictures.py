@@ -16,7 +16,8 @@ class Pictures:
     """Remembers which files were linked to, so that the rest can be shown too."""
 
     def __init__(self, folder: str, files: dict[str, bytes]) -> None:
-        self._folder, self._used = folder, set[Output]()
+        self._folder = folder
+        self._used = set[Output]()
         self._files = {
             path: picture
             for path, content in files.items()
@@ -25,7 +26,8 @@ class Pictures:
 
     def split(self, text: str, attachments: dict[str, Output]) -> list[Output]:
         """Markdown, with each picture as a piece of its own in its place."""
-        pieces, start = [], 0
+        pieces = []
+        start = 0
         try:
             found = links.find(text) if re.search(r"!\[|<img", text, re.I) else []
         except RecursionError:  # tags nested a thousand deep

@@ -27,10 +27,13 @@ class Passage(NamedTuple):
 
 
 def passages(cells: list[Cell], homework: Homework) -> list[Passage]:
-    place, found = _Place(cells, homework), []
+    place = _Place(cells, homework)
+    found = []
     for index, cell in enumerate(cells):
-        start, source = 0, cell.source
-        for mark in [] if cell.is_code else _marks(source):
+        start = 0
+        source = cell.source
+        marks = [] if cell.is_code else _marks(source)
+        for mark in marks:
             before = place.question
             place.pass_by(mark)
             if place.question != before:
@@ -57,7 +60,9 @@ class _Place:
     """
 
     def __init__(self, cells: list[Cell], homework: Homework) -> None:
-        self.question, self.at_end, self._part = "", False, 0
+        self.question = ""
+        self.at_end = False
+        self._part = 0
         self._homework = homework
         texts = [cell.source for cell in cells if not cell.is_code]
         self._headed = {name for text in texts for name in HEADING.findall(text)}
@@ -69,10 +74,12 @@ class _Place:
         }
 
     def pass_by(self, mark: re.Match[str]) -> None:
-        names, written = self._homework.names, self._homework.written
+        names = self._homework.names
+        written = self._homework.written
         if mark.re is not _NUMBERED:
             if mark[1] in names:
-                self.question, self._part = mark[1], 0
+                self.question = mark[1]
+                self._part = 0
             return
         number = int(mark[1] or mark[2])
         name = names[number - 1] if 1 <= number <= len(names) else ""
@@ -87,7 +94,8 @@ class _Place:
         else:
             moves = lost_heading or name in written
         if moves:
-            self.question, self._part = name, 0
+            self.question = name
+            self._part = 0
 
 
 class Issued:
@@ -113,7 +121,8 @@ class Issued:
         into the question. All that follows a label is the student's.
         """
         above, *labelled = LABEL.split(text.replace(PLACEHOLDER, ""))
-        own, reworded = [], []
+        own = []
+        reworded = []
         for paragraph in _paragraphs(above):
             if paragraph in self._paragraphs:
                 continue

@@ -22,10 +22,12 @@ def gather(
 ) -> tuple[dict[str, list[Output]], list[Output]]:
     """The pieces under each written question, and those that stand elsewhere."""
     under: dict[str, list[Output]] = defaultdict(list)
-    answered, unplaced = set(), []
+    answered = set()
+    unplaced = []
     last_of_cell = {passage.cell: passage for passage in passages}
     for passage in passages:
-        cell, elsewhere = cells[passage.cell], []
+        cell = cells[passage.cell]
+        elsewhere = []
         if not cell.is_code:
             words, reworded = issued.own_words(passage.text)
             own = pictures.split(words, cell.attachments)

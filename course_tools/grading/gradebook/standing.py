@@ -45,7 +45,8 @@ class Standing:
     @property
     def why_outdated(self) -> str:
         """Why the mark must be given again, if it must. It counts in the meantime."""
-        mark, task = self.mark, self.task
+        mark = self.mark
+        task = self.task
         if mark is None:
             return ""
         if not mark.seen.is_like(self.seen):

@@ -190,7 +190,8 @@ class Gradebook:
             while path in files and files[path] != [upload.name, upload.digest]:
                 path = f"later/{path}"
             files[path] = [upload.name, upload.digest]
-            content, problem = b"", None
+            content = b""
+            problem = None
             try:
                 content = upload.content()
             except Unusable as reason:

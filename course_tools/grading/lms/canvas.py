@@ -162,7 +162,8 @@ def _unlikeliness(
     reading: _Reading, known_ids: set[str], typical_attachment: float | None
 ) -> tuple[bool, float]:
     """Least for a known user. After that, one class's attachments have close ids."""
-    user, attachment = reading.match["user"], reading.attachment
+    user = reading.match["user"]
+    attachment = reading.attachment
     if typical_attachment is not None and attachment:
         distance = abs(math.log1p(attachment) - math.log1p(typical_attachment))
         return user not in known_ids, distance

@@ -37,7 +37,8 @@ class Moodle(Lms):
         all_share_a_name = len(names) == 1 and len(numbers) > 1
         claims = {}
         for member, (match, below) in found.items():
-            name, lms_id = match["name"], match["number"] or ""
+            name = match["name"]
+            lms_id = match["number"] or ""
             if name == "Participant" or (all_share_a_name and " " not in name):
                 name = f"{name} {lms_id}"
             student = Student("", name, lms_id, self.name, handed_in=(match["folder"],))

@@ -66,7 +66,8 @@ def create_app(session: MarkingSession) -> flask.Flask:
 
 @pages.before_request
 def _connect() -> None:
-    g.session, g.stack = flask.current_app.config["MARKING"], ExitStack()
+    g.session = flask.current_app.config["MARKING"]
+    g.stack = ExitStack()
     g.book = g.stack.enter_context(store.connect(g.session.folder))
 
 
@@ -112,7 +113,8 @@ def overview() -> ResponseReturnValue:
 
 @pages.get("/question/<name>")
 def question(name: str) -> ResponseReturnValue:
-    queue, key = Queue(_task(name), _records()), request.args.get("student")
+    queue = Queue(_task(name), _records())
+    key = request.args.get("student")
     if not queue.records:
         return redirect(url_for(".overview"))
     place = queue.place_of(key)
@@ -121,7 +123,8 @@ def question(name: str) -> ResponseReturnValue:
         return redirect(url_for(".question", name=name, student=group[0].student.key))
     if request.args.get("alone"):
         group = [record for record in group if record.student.key == key] or group
-    value, codes = "", dict[str, Group]()
+    value = ""
+    codes = dict[str, Group]()
     if not queue.task.written:
         value, codes = _value_and_code(name, group)
     return _render(
@@ -187,7 +190,8 @@ def handed_in(submission: int, index: int) -> ResponseReturnValue:
 @pages.post("/names")
 def hide_names() -> ResponseReturnValue:
     g.book.set("hide_names", bool(request.form["hide"]))
-    home, back = url_for(".overview"), request.form["back"]
+    home = url_for(".overview")
+    back = request.form["back"]
     return redirect(back if back.startswith(home) else home, 303)
 
 
@@ -207,7 +211,8 @@ def _deciding(key: str, template: str, **values: Any) -> ResponseReturnValue:
 
 
 def _render(template: str, **values: Any) -> str:
-    hidden, private_notes = _hidden(), g.book.private_notes
+    hidden = _hidden()
+    private_notes = g.book.private_notes
     return _template(template).render(
         assignment=g.book.assignment,
         url_for=url_for,
@@ -280,7 +285,8 @@ def _remarks(
 
 
 def _value_and_code(name: str, group: Group) -> tuple[str, dict[str, Group]]:
-    value, codes = "", defaultdict(list)
+    value = ""
+    codes = defaultdict(list)
     for record in group:
         answer = g.book.result(record).automatic.get(name)
         codes[answer.code if answer else ""].append(record)

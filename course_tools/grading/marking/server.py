@@ -40,7 +40,8 @@ def mark(marks: Path, marker: str, port: int, browser: bool, say: Say) -> None:
 @contextmanager
 def serving(marks: Path, marker: str, port: int, say: Say) -> Iterator[str]:
     """Yield the page's address, which only this machine can reach."""
-    changed, stopping = threading.Event(), threading.Event()
+    changed = threading.Event()
+    stopping = threading.Event()
     session = MarkingSession(marks, marker, changed.set)
 
     def write_reports() -> None:

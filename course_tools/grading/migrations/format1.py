@@ -68,12 +68,14 @@ class _Result:
     work: dict[str, list[tuple[str, str]]] = field(default_factory=dict)
 
 
-_RECORD, _RESULT = TypeAdapter(_Record), TypeAdapter(_Result)
+_RECORD = TypeAdapter(_Record)
+_RESULT = TypeAdapter(_Result)
 
 
 def migrate(book: Gradebook, given: Assignment | None) -> list[str]:
     """`given` is the set being graded, which stands in for pages that are missing."""
-    folder, path = book.folder, book.folder / ".grading" / "record.json"
+    folder = book.folder
+    path = book.folder / ".grading" / "record.json"
     try:
         record = _RECORD.validate_json(path.read_bytes())
     except ValueError:
@@ -83,13 +85,15 @@ def migrate(book: Gradebook, given: Assignment | None) -> list[str]:
     book.assignment = paper
     book.set("id", paper.name)  # for the keys that `translate_keys` makes
     old = _Folder(folder, record)
-    names, owned = old.names(), defaultdict(list)
+    names = old.names()
+    owned = defaultdict(list)
     for key in names:
         owned[_owner(key, names, old.grades)].append(names[key])
     when = datetime.fromtimestamp(path.stat().st_mtime, UTC)
     # The absent go first, so that a mark under a student's present name comes last.
     for key in sorted(names, key=lambda key: key in old.grades):
-        stored, owner = old.result(key), _owner(key, names, old.grades)
+        stored = old.result(key)
+        owner = _owner(key, names, old.grades)
         assessment = _assessment(stored)
         if owner == key:
             aliases = tuple(name for name, _ in owned[key] if name != names[key][0])
@@ -102,10 +106,12 @@ def migrate(book: Gradebook, given: Assignment | None) -> list[str]:
             book.store_result(number, assessment, format1_marks.summary(assessment), "")
         for row_key, question in old.rows[key]:
             answer, (points, comment), _ = record.marked[row_key]
-            comment, task = typed.clean(comment), paper.tasks.get(question)
+            comment = typed.clean(comment)
+            task = paper.tasks.get(question)
             # Where there is no result, only a mark can say which answer the row is for.
             if points is not None or comment or not assessment.results:
-                seen, out_of = Seen("unknown", answer), task.out_of if task else 0
+                seen = Seen("unknown", answer)
+                out_of = task.out_of if task else 0
                 mark = Mark(points, comment, out_of, seen, MARKER, at=when.isoformat())
                 book.add_mark(owner, question, mark)
     format1_marks.translate_keys(book, owned)
@@ -129,7 +135,8 @@ def migrate(book: Gradebook, given: Assignment | None) -> list[str]:
 
 class _Folder:
     def __init__(self, folder: Path, record: _Record) -> None:
-        self.folder, self.record = folder, record
+        self.folder = folder
+        self.record = record
         self.results: dict[str, list[Path]] = defaultdict(list)
         for path in (folder / ".grading").glob("k*-*.*"):
             self.results[path.name.split("-")[0]].append(path)

@@ -41,7 +41,8 @@ def summary(assessment: Assessment) -> Summary:
 def translate_keys(book: Gradebook, names: dict[str, list[tuple[str, str]]]) -> None:
     """For a copy of the old workbook. `names` has each student's names and LMS ids."""
     for record in book.records(withdrawn=True):
-        key, homework = record.student.key, record.assignment.name
+        key = record.student.key
+        homework = record.assignment.name
         old = [s.summary for s in record.submissions.values() if not s.files]
         if not old:
             continue

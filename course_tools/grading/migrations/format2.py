@@ -69,7 +69,9 @@ def wording(homework: Homework) -> str:
 
 
 def _student(old: dict, names: list[tuple[str, str]]) -> Student:
-    name, lms_id, section = old["name"], old["lms_id"], old["section"]
+    name = old["name"]
+    lms_id = old["lms_id"]
+    section = old["section"]
     aliases = {name.removesuffix(f" ({section})"), *(x for pair in names for x in pair)}
     return Student(
         old["key"],
@@ -90,7 +92,8 @@ def _submissions(book: Gradebook, student: Student, latest: int) -> None:
     )
     for number, files, download, stored in rows.fetchall():
         if stored:
-            old, assessment = json.loads(stored), book.assessment(number)
+            old = json.loads(stored)
+            assessment = book.assessment(number)
             summary = summarise(assessment, files, old["paper"])
             if not files:  # it is a format 1 result
                 summary = format1_marks.summary(assessment)

@@ -187,7 +187,8 @@ def _take_row(
     seen = target.seen
     out_of = typed.number(row.out_of) or standing.task.out_of
     if not standing.task.written:  # its key was copied from another row
-        seen, out_of = standing.seen, standing.task.out_of
+        seen = standing.seen
+        out_of = standing.task.out_of
     entry = typed.entry(row.mark, row.comment, out_of)
     typed.require_reason(entry, standing.task, standing.earned)
     now = standing.mark.entry if standing.mark else Entry()

@@ -63,7 +63,8 @@ def feedback(book: Gradebook, record: StudentRecord, name: str) -> str:
 
 
 def _views(book: Gradebook) -> Iterator[View]:
-    assignment, records = book.assignment, book.records()
+    assignment = book.assignment
+    records = book.records()
 
     def render(template: str, **values: object) -> Iterator[str]:
         page = templates(book.folder).get_template(template)

@@ -78,7 +78,9 @@ def _typeset(store: Path, result: Result) -> dict[Output, Markup]:
     """
     work = [*chain(*result.written.values()), *result.unplaced]
     costly = [piece for piece in work if piece.kind in COSTLY]
-    trust, name, shown = Untrusted(), files.digest(repr(costly)), {}
+    trust = Untrusted()
+    name = files.digest(repr(costly))
+    shown = {}
     for piece in costly:
         # Students share a stored piece, such as a table, unless a budget cut it short.
         shared = store / files.digest(f"{piece.kind} {piece.content}")

@@ -96,6 +96,7 @@ def student_on_line(
     line: int, name: str, lms_id: str, platform: str, aliases: list[str]
 ) -> Student:
     """Their key is their line. The login at the start of an address is an alias too."""
+    name = " ".join(name.split())  # a pasted name may have a no-break space
     logins = [alias.partition("@")[0] for alias in aliases]
     names = {name, *aliases, *logins}
     if name.count(", ") == 1:  # Lee, Ann

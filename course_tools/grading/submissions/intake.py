@@ -123,7 +123,9 @@ class _Receiver:
 
     def more_work(self, record: StudentRecord, delivery: Delivery) -> str:
         """For a student who is in the gradebook. Return what to say of them."""
-        book, key, uploads = self._book, record.student.key, delivery.uploads
+        book = self._book
+        key = record.student.key
+        uploads = delivery.uploads
         if not uploads:
             return ""
         same_files = book.submissions_with(key, uploads)

@@ -132,7 +132,8 @@ def _folder(relative: str) -> Upload:
 
 
 def _in_folder(folder: Path, out: Path) -> list[Upload]:
-    top, out = folder.resolve(), out.resolve()
+    top = folder.resolve()
+    out = out.resolve()
     if top == out:
         raise CourseError("--out is the folder of submissions. Give it another folder.")
     entries: list[Upload] = []

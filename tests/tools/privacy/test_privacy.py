@@ -157,6 +157,7 @@ def test_a_plan_publishes_nothing_private_and_ordinary_files_as_ever(run, instru
     shutil.make_archive("revision", "zip", "midterm")
     assert "which is part of an exam" in build("revision.zip", ok=False)
     assert "is a bank of exam questions" in build("own.py", ok=False)
+    assert "is a bank" in run("handouts", "own.py", "--out", "site", ok=False)
     instructor.file("midterm/A.pdf", "%PDF")
     assert "which holds an exam" in build("midterm/A.pdf", ok=False)
     instructor.zip("sets.zip", {"quiz.py": QUIZ.read_bytes()})

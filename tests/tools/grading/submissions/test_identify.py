@@ -333,7 +333,7 @@ def test_a_name_that_only_has_the_same_letters_is_asked_about(
 
 
 EMAILS = [["name", "email"], ["Ann Lee", "al@x.edu"], ["Bo Roy", "br@x.edu"]]
-NUMBERS = [["name", "id"], ["Ann Lee", "20260001"], ["Roy, Bo", "20260002"]]
+NUMBERS = [["name", "id"], ["Ann Lee", "20260001"], ["Roy,\xa0Bo", "20260002"]]
 LMS_IDS = [["name", "id"], ["Ann Lee", "101"], ["Bo Roy", "102"]]
 
 
