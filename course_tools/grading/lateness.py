@@ -48,8 +48,8 @@ def note_roster(book: Gradebook, roster: Roster, is_fresh: bool = True) -> None:
         rows = roster.rows_of(student)
         if rows and student.key not in noted:
             status = roster.lms.lateness_in(roster.table, int(rows[0].key))
-            words = f"{roster.lms.title} says that this work was {status}"
-            found[student.key] = (
-                Lateness(True, words) if status else Lateness(False, "")
-            )
+            found[student.key] = Lateness(False, "")
+            if status:
+                words = f"{roster.lms.title} says that this work was {status}"
+                found[student.key] = Lateness(True, words)
     book.set_lms_lateness(found)

@@ -63,7 +63,7 @@ def check_private(folder: Path, kind: Kind) -> None:
         if public := _kind_of(outer, PUBLIC):
             raise CourseError(
                 f"{outer} is {public.description}, which students will see, so it cannot "
-                f"hold {kind.description}. Keep {folder} outside it."
+                f"hold {kind.description}. Use a folder outside it."
             )
 
 

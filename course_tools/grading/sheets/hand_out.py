@@ -121,7 +121,7 @@ def _note(record: StudentRecord, standing: Standing) -> str:
             f"The grader gave {standing.earned:g}. Give a reason to change that."
         )
     if standing.mark and standing.why_outdated:
-        notes.append(f"{standing.why_outdated}. It had {standing.mark.entry}.")
+        notes.append(f"{standing.why_outdated}. It had {standing.mark.entry}")
     elif standing.mark:
         notes.append(f"Marked by {standing.mark.marker}.")
     return " ".join(notes)
