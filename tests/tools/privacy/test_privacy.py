@@ -10,10 +10,12 @@ from pathlib import Path
 
 import pytest
 
+from course_tools.bank import files as bank_files
 from course_tools.errors import CourseError
 from course_tools.plan.material import refuse_private
 from course_tools.privacy import folders
 from course_tools.privacy.publishing import refuse_strays
+from course_tools.publish.exams import request
 from course_tools.publish.manifest import File, Manifest
 from support.classes import ROOT, zipped
 from support.exams import OWN, contents
@@ -39,9 +41,11 @@ PUBLIC = [
 
 
 @pytest.fixture
-def run(instructor):
+def run(instructor, monkeypatch):
     """There is a marked class in `marks`. A refusal must change nothing."""
     instructor.file("own.py", OWN)
+    # The course's own bank takes seconds to read, and has nothing on lesson 99.
+    monkeypatch.setattr(request, "_read_banks", bank_files.read)
     instructor.file("unit.toml", 'title = "T"\n[[week]]\npages = ["glossary"]')
     instructor.roster(moodle_roster({51: "Ann Lee"}, out_of=5))
     instructor.grade(instructor.zip("class.zip", {moodle("Ann Lee", 51): work()}))
