@@ -1,10 +1,12 @@
 """What was found in a student's notebooks."""
 
 from dataclasses import dataclass, field
+from functools import lru_cache
 
+import numpy as np
 from pydantic import ConfigDict, TypeAdapter, with_config
 
-from course_lib.homework.answers import Attempt
+from course_lib.homework.answers import Answer, Attempt
 from course_lib.homework.judge import Verdict
 
 from ..notebooks.outputs import Output
@@ -33,11 +35,13 @@ class CellError:
 class Result:
     """One notebook. `file` is its path in the download.
 
-    score     the points of the automatic answers that are correct
-    written   for each written question, the work under it. Empty if there is none.
-    unplaced  the student's own writing and pictures under no written question
-    code      every code cell, in order
-    edition   the stamp that the notebook bears, if any
+    score        the points of the automatic answers that are correct
+    written      for each written question, the work under it. Empty if there is none.
+    unplaced     the student's own writing and pictures under no written question
+    code         every code cell, in order
+    edition      the stamp that the notebook bears, if any
+    key_edition  the edition whose key marked it, if that is one of the course's own
+    documents    the digests of the files beside it that a marker must open, such as PDFs
     """
 
     file: str
@@ -49,6 +53,8 @@ class Result:
     errors: list[CellError] = field(default_factory=list)
     code: list[str] = field(default_factory=list)
     edition: str = ""
+    key_edition: str = ""
+    documents: str = ""
 
 
 @with_config(ConfigDict(ser_json_inf_nan="constants"))  # an answer may be NaN
@@ -76,3 +82,22 @@ class Assessment:
 
 
 _ASSESSMENT = TypeAdapter(Assessment)
+
+
+def value_text(attempt: Attempt) -> str:
+    """An answer's value. A function has one for each call."""
+    return "\n".join(map(_answer_text, attempt))
+
+
+@lru_cache(maxsize=1024)  # most of a class has the same answers
+def _answer_text(answer: Answer) -> str:
+    if answer.kind == "blank":
+        return "no answer"
+    if answer.kind in ("text", "error"):
+        return answer.text
+    if not answer.values:
+        return answer.describe()
+    values = np.reshape(answer.values, answer.shape) + 0.0  # turns -0.0 into 0.0
+    return np.array2string(
+        values, max_line_width=1000, separator=", ", formatter={"all": "{:.6g}".format}
+    )

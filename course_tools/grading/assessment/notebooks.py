@@ -12,7 +12,8 @@ from ...notebooks.outputs import Output, best_form, bundle_of
 from ..submissions.uploads import Unusable, Upload
 
 #: Far above any honest homework, and low enough that reading one holds up no class.
-MAX_CELLS, MAX_CHARACTERS = 2000, 1_000_000
+MAX_CELLS = 2000
+MAX_CHARACTERS = 1_000_000
 
 _PACKED = re.compile(r"[A-Za-z0-9+/]{200,}")  # a pasted picture, or the self-checks
 HEADING = re.compile(r"^#+ .{0,200}?Question.{0,500}?`(\w+)`.*", re.M)
@@ -31,12 +32,14 @@ class Cell(NamedTuple):
 class SubmittedCopy:
     """A notebook that is this homework.
 
-    is_named  whether its set-up cell says so
-    checked   the questions whose values its self-checks can confirm
-    homework  the edition whose key marks it
+    homework     the edition whose key marks it
+    key_edition  that edition's stamp, if it is one of the course's own
+    is_named     whether its set-up cell says that it is this homework
+    checked      the questions whose values its self-checks can confirm
     """
 
     homework: Homework
+    key_edition: str
     cells: list[Cell]
     edition: str
     is_named: bool
@@ -74,14 +77,16 @@ class Reader:
 
     def read(self, upload: Upload) -> SubmittedCopy:
         cells, stamp = _parse(upload)
-        name, questions = self.homework.name, set(self.homework.names)
+        name = self.homework.name
+        questions = set(self.homework.names)
         found = set_ups(cell.source for cell in cells)
         ours = [s for s in found if s.edition in self.editions or s.homework == name]
         set_up = (ours or found or [stamp])[0]
         edition = set_up.edition or stamp.edition
         if edition not in self.editions and edition not in self.shipped:
             text = "\n".join(cell.source for cell in cells)
-            known, asked = set(re.findall(r"\w+", text)), set(HEADING.findall(text))
+            known = set(re.findall(r"\w+", text))
+            asked = set(HEADING.findall(text))
             # A renamed source is still the same homework if its questions are all there.
             if set_up.homework not in ("", name) and not questions <= known:
                 other = set_up.homework[:40]
@@ -93,10 +98,13 @@ class Reader:
             if not ours and not questions & (asked or known):
                 problem = OtherHomework if asked else Unusable
                 raise problem(f"{upload.name} has none of {name}'s questions")
-        key = self.shipped.get(edition, self.homework)
+        key_edition = edition if edition in self.shipped else ""
         if ours and not edition:  # it was issued before copies were stamped
-            key = next(iter(self.shipped.values()), key)
-        return SubmittedCopy(key, cells, edition, bool(ours), set_up.checked)
+            key_edition = next(iter(self.shipped), "")
+        key = self.shipped.get(key_edition, self.homework)
+        return SubmittedCopy(
+            key, key_edition, cells, edition, bool(ours), set_up.checked
+        )
 
 
 def _parse(upload: Upload) -> tuple[list[Cell], SetUp]:

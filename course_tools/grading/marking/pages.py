@@ -22,10 +22,10 @@ from ...errors import CourseError
 from ...files import digest
 from ...notebooks.outputs import Output
 from ..gradebook import store
-from ..gradebook.assignment import Task, value_text
+from ..gradebook.assignment import Task
 from ..gradebook.record import StudentRecord
 from ..reports.rendering import templates
-from ..results import Result
+from ..results import Result, value_text
 from ..submissions.uploads import Unusable
 from . import actions
 from .queue import Group, Queue
@@ -66,7 +66,8 @@ def create_app(session: MarkingSession) -> flask.Flask:
 
 @pages.before_request
 def _connect() -> None:
-    g.session, g.stack = flask.current_app.config["MARKING"], ExitStack()
+    g.session = flask.current_app.config["MARKING"]
+    g.stack = ExitStack()
     g.book = g.stack.enter_context(store.connect(g.session.folder))
 
 
@@ -100,13 +101,20 @@ def overview() -> ResponseReturnValue:
     records = _records(withdrawn=True)
     present = [record for record in records if not record.withdrawn]
     queues = [Queue(task, present) for task in g.book.assignment.tasks.values()]
-    values = {"records": records, "present": present, "queues": queues}
-    return _deciding(store.ALL_LATE, "overview.html", **values)
+    return _deciding(
+        store.ALL_LATE,
+        "overview.html",
+        records=records,
+        present=present,
+        queues=queues,
+        stuck=[r for r in present if r.is_stuck],
+    )
 
 
 @pages.get("/question/<name>")
 def question(name: str) -> ResponseReturnValue:
-    queue, key = Queue(_task(name), _records()), request.args.get("student")
+    queue = Queue(_task(name), _records())
+    key = request.args.get("student")
     if not queue.records:
         return redirect(url_for(".overview"))
     place = queue.place_of(key)
@@ -115,7 +123,10 @@ def question(name: str) -> ResponseReturnValue:
         return redirect(url_for(".question", name=name, student=group[0].student.key))
     if request.args.get("alone"):
         group = [record for record in group if record.student.key == key] or group
-    value, codes = ("", {}) if queue.task.written else _value_and_code(name, group)
+    value = ""
+    codes = dict[str, Group]()
+    if not queue.task.written:
+        value, codes = _value_and_code(name, group)
     return _render(
         "question.html",
         queue=queue,
@@ -124,7 +135,6 @@ def question(name: str) -> ResponseReturnValue:
         following=queue.after(place),
         comments=queue.comments(),
         answers={r.student.key: actions.state(r, queue.task) for r in group},
-        verdict=group[0].verdict(name),
         value=value,
         codes=codes,
         wrong_before=_wrong_before,
@@ -180,7 +190,8 @@ def handed_in(submission: int, index: int) -> ResponseReturnValue:
 @pages.post("/names")
 def hide_names() -> ResponseReturnValue:
     g.book.set("hide_names", bool(request.form["hide"]))
-    home, back = url_for(".overview"), request.form["back"]
+    home = url_for(".overview")
+    back = request.form["back"]
     return redirect(back if back.startswith(home) else home, 303)
 
 
@@ -200,7 +211,8 @@ def _deciding(key: str, template: str, **values: Any) -> ResponseReturnValue:
 
 
 def _render(template: str, **values: Any) -> str:
-    hidden, private_notes = _hidden(), g.book.private_notes
+    hidden = _hidden()
+    private_notes = g.book.private_notes
     return _template(template).render(
         assignment=g.book.assignment,
         url_for=url_for,
@@ -263,15 +275,18 @@ def _remarks(
 ) -> list[str]:
     """A file's name may give its student away, and most notes have one."""
     remarks = ["late"] if record.late else []
-    if not record.graded:
-        remarks.append("not graded" if hidden else record.status)
+    if record.lateness_doubt:
+        remarks.append(record.lateness_doubt)
+    if record.has_stored_work and not record.graded:
+        remarks.append(record.status.partition(":")[0] if hidden else record.status)
     if hidden:
         return remarks + [s.doubt for s in record.standings.values() if s.doubt]
     return remarks + record.notes + private.get(record.student.key, [])
 
 
 def _value_and_code(name: str, group: Group) -> tuple[str, dict[str, Group]]:
-    value, codes = "", defaultdict(list)
+    value = ""
+    codes = defaultdict(list)
     for record in group:
         answer = g.book.result(record).automatic.get(name)
         codes[answer.code if answer else ""].append(record)

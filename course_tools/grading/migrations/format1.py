@@ -2,7 +2,7 @@
 
 Format 1 had no one record. The set is in its pages, the names are in its workbook and
 grades.csv, and .grading holds the results and the marks as the last run read them.
-Marks typed since then are merged afterwards, like those of any workbook.
+Marks typed since then are taken in afterwards, like those of any old workbook.
 """
 
 import base64
@@ -24,15 +24,16 @@ from ... import files
 from ...errors import CourseError
 from ...notebooks.outputs import Kind, Output
 from ...publish.manifest import from_digests
+from .. import lms
+from ..gradebook import typed
 from ..gradebook.assignment import Assignment, Task
 from ..gradebook.marks import Mark, Seen
 from ..gradebook.store import Gradebook
-from ..marking import sheet
 from ..results import Assessment, Automatic, CellError, Result
 from ..roster.students import Student
-from ..submissions import lms
+from ..submissions.claims import Member
 from ..submissions.uploads import Upload
-from . import format1_marks
+from . import format1_marks, workbooks
 from .format1_marks import MARKER, student_key
 
 ROW_KEY = re.compile(r"v1/(.+)/(k\w+)/(\w+)")
@@ -67,12 +68,14 @@ class _Result:
     work: dict[str, list[tuple[str, str]]] = field(default_factory=dict)
 
 
-_RECORD, _RESULT = TypeAdapter(_Record), TypeAdapter(_Result)
+_RECORD = TypeAdapter(_Record)
+_RESULT = TypeAdapter(_Result)
 
 
 def migrate(book: Gradebook, given: Assignment | None) -> list[str]:
     """`given` is the set being graded, which stands in for pages that are missing."""
-    folder, path = book.folder, book.folder / ".grading" / "record.json"
+    folder = book.folder
+    path = book.folder / ".grading" / "record.json"
     try:
         record = _RECORD.validate_json(path.read_bytes())
     except ValueError:
@@ -80,14 +83,17 @@ def migrate(book: Gradebook, given: Assignment | None) -> list[str]:
     paper = _paper(folder, record.homework) or _stand_in(folder, record, given)
     book.create()
     book.assignment = paper
+    book.set("id", paper.name)  # for the keys that `translate_keys` makes
     old = _Folder(folder, record)
-    names, owned = old.names(), defaultdict(list)
+    names = old.names()
+    owned = defaultdict(list)
     for key in names:
         owned[_owner(key, names, old.grades)].append(names[key])
     when = datetime.fromtimestamp(path.stat().st_mtime, UTC)
     # The absent go first, so that a mark under a student's present name comes last.
     for key in sorted(names, key=lambda key: key in old.grades):
-        stored, owner = old.result(key), _owner(key, names, old.grades)
+        stored = old.result(key)
+        owner = _owner(key, names, old.grades)
         assessment = _assessment(stored)
         if owner == key:
             aliases = tuple(name for name, _ in owned[key] if name != names[key][0])
@@ -100,10 +106,12 @@ def migrate(book: Gradebook, given: Assignment | None) -> list[str]:
             book.store_result(number, assessment, format1_marks.summary(assessment), "")
         for row_key, question in old.rows[key]:
             answer, (points, comment), _ = record.marked[row_key]
-            comment, task = sheet.clean(comment), paper.tasks.get(question)
+            comment = typed.clean(comment)
+            task = paper.tasks.get(question)
             # Where there is no result, only a mark can say which answer the row is for.
             if points is not None or comment or not assessment.results:
-                seen, out_of = Seen("unknown", answer), task.out_of if task else 0
+                seen = Seen("unknown", answer)
+                out_of = task.out_of if task else 0
                 mark = Mark(points, comment, out_of, seen, MARKER, at=when.isoformat())
                 book.add_mark(owner, question, mark)
     format1_marks.translate_keys(book, owned)
@@ -115,19 +123,20 @@ def migrate(book: Gradebook, given: Assignment | None) -> list[str]:
         # A run that was killed had no time to record its pages.
         written.setdefault(f"feedback/{page.name}", files.digest(page.read_bytes()))
     book.set("reports", from_digests(written))
-    told = [f"Moved the marks in {folder} into a gradebook."]
+    messages = []
     absent = [s.name for s in book.students() if old.grades and s.key not in old.grades]
     if absent:
-        told.append(
+        messages.append(
             f"Not in the last download, and now back in grades.csv: {', '.join(absent)}. "
             "Withdraw in course mark any who do not belong."
         )
-    return told
+    return messages
 
 
 class _Folder:
     def __init__(self, folder: Path, record: _Record) -> None:
-        self.folder, self.record = folder, record
+        self.folder = folder
+        self.record = record
         self.results: dict[str, list[Path]] = defaultdict(list)
         for path in (folder / ".grading").glob("k*-*.*"):
             self.results[path.name.split("-")[0]].append(path)
@@ -148,7 +157,7 @@ class _Folder:
     def names(self) -> dict[str, tuple[str, str]]:
         """A key is a digest of a name and an id, so any guess at them can be checked."""
         guesses = [(row["student"], row["lms_id"]) for row in self.grades.values()]
-        for row in sheet.MarkSheet(self.folder / sheet.NAME).rows():
+        for row in workbooks.rows_in(self.folder / workbooks.MAIN):
             guesses.append((row.student, row.lms_id))
         for key in self.results.keys() - {student_key(*guess) for guess in guesses}:
             path = PurePosixPath(self.result(key).file)
@@ -194,10 +203,10 @@ class _Folder:
 def _with_platform(student: Student, file: str) -> Student:
     """Only the name of the file that counted shows where an id came from."""
     upload = Upload.stored(file, file, b"", (), False)
-    member = lms.Member(PurePosixPath(file).parts, upload)
+    member = Member(PurePosixPath(file).parts, upload)
     for platform in ("moodle", "canvas"):
         expected = replace(student, platform=platform)
-        claim = lms.READERS[platform]([member], [expected]).get(member)
+        claim = lms.named(platform).claims([member], [expected]).get(member)
         if claim and claim.student.lms_id == student.lms_id:
             return replace(expected, handed_in=claim.student.handed_in)
     return student

@@ -17,8 +17,8 @@ from ...notebooks import software
 from ...notebooks.formulas import split_plain
 from ...notebooks.outputs import Output
 from ...render.untrusted import COSTLY, Untrusted
-from ..gradebook.assignment import value_text
-from ..results import Result
+from ..gradebook.record import advice_on_held
+from ..results import Result, value_text
 
 
 @lru_cache(maxsize=1)
@@ -39,6 +39,7 @@ def templates(folder: Path) -> jinja2.Environment:
     pages.filters["with_maths"] = _with_maths
     pages.filters["message"] = _message
     pages.filters["value"] = value_text
+    pages.filters["advice_on_held"] = advice_on_held
     pages.filters["typeset"] = partial(_typeset, store)
     return pages
 
@@ -55,6 +56,7 @@ def _message(verdict: Verdict) -> Markup:
     return _with_maths(verdict.message) if is_hint else Markup.escape(verdict.message)
 
 
+@lru_cache(maxsize=4096)
 def _with_maths(text: str) -> Markup:
     """Only the formulas are typeset, so that b0*x + b1*z keeps its stars."""
     parts = list(split_plain(text))
@@ -72,11 +74,13 @@ def _with_maths(text: str) -> Markup:
 def _typeset(store: Path, result: Result) -> dict[Output, Markup]:
     """A student's writing and tables, on one budget, so that none can hold up the class.
 
-    Typesetting is most of a page's cost, and each answer is on three pages.
+    Typesetting is most of a page's cost, and each answer is on several pages.
     """
     work = [*chain(*result.written.values()), *result.unplaced]
     costly = [piece for piece in work if piece.kind in COSTLY]
-    trust, name, shown = Untrusted(), files.digest(repr(costly)), {}
+    trust = Untrusted()
+    name = files.digest(repr(costly))
+    shown = {}
     for piece in costly:
         # Students share a stored piece, such as a table, unless a budget cut it short.
         shared = store / files.digest(f"{piece.kind} {piece.content}")
