@@ -55,6 +55,8 @@ UPLOAD = Kind(
 EXAM = Kind("an exam", (".course-exam.json",), ("papers", "keys"))
 QUIZ = Kind("a quiz", (".course-quiz.json",), ("canvas.zip", "moodle.xml", "quiz.toml"))
 PRIVATE = (MARKS, SHEETS, UPLOAD, EXAM, QUIZ)
+#: This may not lie in a public folder either, but a plan may publish what it issues.
+SOURCE = Kind("a set's source, with its key", (".course-adapt.json",))
 
 
 def check_private(folder: Path, kind: Kind) -> None:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from ..errors import CourseError
 from ..notebooks import catalogue
+from ..privacy import folders
 from .manifest import File, Manifest
 
 
@@ -18,8 +19,10 @@ def adapt(name: str, out: Path) -> list[str]:
             "folder of yours."
         )
     script = script.with_suffix(".py")
+    if script.stem in {path.stem for path in catalogue.homework()}:
+        folders.check_private(out, folders.SOURCE)
     saved, now = script.with_suffix(".ipynb"), script.read_text(encoding="utf-8")
-    manifest = Manifest.read(out / ".course-adapt.json")
+    manifest = Manifest.read(out / folders.SOURCE.manifest)
     copied = manifest.versions.get(script.name)
     is_edited = manifest.is_edited(script.name) or manifest.is_edited(saved.name)
     told = _changes(copied[-1].note, now, script.stem) if copied else []

@@ -79,6 +79,13 @@ def test_no_private_folder_is_written_inside_a_public_one(run, instructor):
             shutil.rmtree("public")
 
 
+def test_a_sets_key_is_not_adapted_into_a_public_folder(run, instructor):
+    instructor.file("site/course-manifest.json", "{}")
+    assert "with its key" in run("adapt", "hw05", "--out", "site/own", ok=False)
+    run("adapt", "hw05", "--out", "own")
+    run("adapt", "05", "--out", "site/own")
+
+
 def test_marks_that_were_moved_into_a_site_are_not_opened(run, instructor):
     instructor.file("site/course-manifest.json", "{}")
     shutil.move("marks", "site/marks")
