@@ -1,8 +1,8 @@
 """The recipe for a survey: `survey`, then `odds_ratios` and `standardise`.
 
-Each study has 15 strata, with two clusters of about 40 people in each. The clusters differ in
-risk, and in a covariate. People with the outcome are more likely to be sampled, above all
-if they are exposed. The truth is the same model, fitted to two million people.
+Each study has 15 strata, with two clusters of about 40 people in each. The clusters
+differ in risk, and in a covariate. People with the outcome are more likely to be sampled,
+above all if they are exposed. The truth is the same model, fitted to two million people.
 """
 
 import numpy as np
