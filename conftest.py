@@ -1,4 +1,5 @@
 import os
+import tempfile
 
 pytest_plugins = [
     "support.browser",
@@ -13,3 +14,7 @@ os.environ["TQDM_DISABLE"] = "1"
 # The tests already use every core.
 os.environ["OPENBLAS_NUM_THREADS"] = os.environ["OMP_NUM_THREADS"] = "1"
 os.environ.pop("MPLBACKEND", None)
+# Each run starts with an empty cache, which its workers inherit and share.
+if "COURSE_CACHE" not in os.environ:
+    _cache = tempfile.TemporaryDirectory(prefix="course-cache-")
+    os.environ["COURSE_CACHE"] = _cache.name

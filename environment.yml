@@ -15,6 +15,7 @@ dependencies:
   - jinja2>=3.1
   - joblib>=1.4
   - jupyter_client>=8.6
+  - jupyter_server>=2.14
   - jupyterlab>=4.2
   - jupytext>=1.16
   - lazy-loader>=0.4
@@ -30,6 +31,7 @@ dependencies:
   - pandas>=2.2
   - patsy>=1
   - pillow>=10
+  - platformdirs>=4
   - psutil>=6
   - pydantic>=2.9
   - pygments>=2.17
@@ -37,6 +39,7 @@ dependencies:
   - scipy>=1.13
   - statsmodels>=0.15
   - threadpoolctl>=3.5
+  - tornado>=6.4
   - tqdm>=4.66
   - traitlets>=5.13
   - werkzeug>=3.1

@@ -21,7 +21,7 @@ REOPENED = "This page was reopened. Run the cell again, so that the figure can f
 _RESTARTED = """<style>.course-restarted { display: none }
 .jupyter-widgets-disconnected .course-restarted { display: inline }</style>
 <b class="course-restarted">The kernel has stopped.
-Run this cell again to use its controls.</b>"""
+To use the controls, choose Run ▸ Run All Cells.</b>"""
 
 
 def explore(draw: Callable[..., Any], **controls: ipywidgets.ValueWidget) -> None:

@@ -13,9 +13,10 @@
 #
 # A lesson starts from a question, works the idea out by hand in NumPy, and then confirms the result with statsmodels, the library that you would use on your own data.
 #
-# - **Run every cell, in order.** In JupyterLab, click a cell and press Shift+Enter. The outputs are already there to read, but the sliders work only after you run their cell. If the results look wrong, choose *Kernel ▸ Restart Kernel and Run All Cells*.
-# - **Guess first.** Before you run a cell or move a slider, say what you expect. You learn most when you are wrong.
-# - **Do the "try it" exercises** before you unfold their answers. The **+** in the toolbar adds a cell to work in.
+# - **Run every cell, in order.** In JupyterLab, click a cell and press Shift+Enter. The outputs are already there to read, but the sliders and the checks work only after you run their cell, and all those above it. If the results look wrong, choose *Kernel ▸ Restart Kernel and Run All Cells*.
+# - **Answer each checkpoint** before you read on. A wrong answer gets a hint, and another try. Before you run a cell or move a slider, say what you expect. You learn most when you are wrong.
+# - **Do the "try it" exercises** before you unfold their answers. Each has a cell to work in.
+# - **Practise until it is easy.** Each lesson has practice questions with many sets of numbers. The review brings back those that you missed.
 # - **Change things.** The notebooks in your working folder are your own, and the course never overwrites one that you have edited. For a clean copy, rename yours and start the course again.
 #
 # Run this cell now. If it prints a table of twelve batches of moths, everything is working.
@@ -44,7 +45,18 @@ load("budworm")
 #
 # A folder called `answers` appears in the file browser on the left, with the filled-in notebook inside. Open it and choose *Run ▸ Run All Cells*. Your own homework is not touched. For a web page that already shows every result, put `handouts` in place of `assign`.
 #
-# On Colab, or with only the course's website, you lack this command, so ask your instructor for the model answers or install the course on your own computer.
+# On Colab, or with only the course's website, you lack this command. Ask your instructor for the model answers, or install the course on your own computer:
+#
+# 1. Install Python 3.11<!-- given --> or newer, from [python.org](https://www.python.org/downloads/).
+# 2. Download the course's repository as a zip, and unpack it. If you do not have its address, ask whoever gave you this page.
+# 3. Open a terminal in that folder, and run the lines below. On Windows, write `py` for `python3`, and `.venv\Scripts\` for `.venv/bin/`.
+# 4. Open `answers/hw05.html` in your browser.
+#
+# ```sh
+# python3 -m venv .venv
+# .venv/bin/pip install .
+# .venv/bin/course handouts hw05 --solutions --out answers
+# ```
 
 # %% [markdown] tags=["outline"]
 # ## Outline

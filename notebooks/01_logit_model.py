@@ -48,6 +48,16 @@ challenger[["flight", "temperature", "failure"]].head()
 # %% [markdown]
 # A response with two values is **binary**. The outcome coded 1 is called a "success", even when it is a bad one. The mean of zeros and ones is the proportion of ones. So the mean of the response $Y$ is $p$, the probability of a success. Regression models a mean, so let us try least squares.
 
+# %% [markdown] tags=["checkpoint"]
+# **A line for a probability.** We fit a straight line to outcomes that are all 0 or 1. It slopes down as the temperature rises. What will it predict for a day that is far colder than any in the data?
+#
+# - [ ] A value just under 1
+#   A probability would level off below 1. But a straight line never levels off.
+# - [x] A value that may be above 1
+#   Each degree colder adds the same amount, and nothing stops the line at 1.
+# - [ ] Exactly 1, the largest outcome
+#   Least squares does not know that 1 is a limit. The line goes on rising.
+
 # %% alt="O-ring failure, as zero or one, against launch temperature. The four coldest flights all had a failure. A least-squares line slopes down through the points, rising above one in the cold and falling below zero in the warm." caption="A straight line leaves the range that a probability can take. Larger dots stand for several flights." say="At 31\u00b0F, least squares gives a probability of 1.75<!--= line.params @ [1, 31] -->." slide="A straight line predicts impossible probabilities"
 def plot_flights(ax):
     flights = challenger.value_counts(["temperature", "failure"]).reset_index()
@@ -74,6 +84,22 @@ plt.show()
 # ## Odds and log-odds
 #
 # To keep the straight line, we need a scale with no limits. We reach it in two steps. The **odds**, $p/(1 - p)$, are the probability that the event happens divided by the probability that it does not. They have no upper limit. Their logarithm, the **log-odds** or **logit**, has no lower limit either.
+
+# %% [markdown] tags=["checkpoint"]
+# **From probability to odds.** One flight in five has a failure, so the probability is 0.2<!-- given -->. What are the odds of a failure?
+#
+# - [=] 0.25<!--= 0.2 / 0.8 -->
+#   There is one failure for every four flights without one, so the odds are $1/4$.
+# - [!] 0.20<!--= 1 / 5 -->
+#   That is still the probability. Divide it by the probability of *no* failure.
+# - [!] 4.00<!--= 0.8 / 0.2 -->
+#   Those are the odds *against* a failure. Put the failure on top.
+# - [!] 0.80<!--= 1 - 0.2 -->
+#   That is the probability of no failure. It belongs at the bottom of the fraction.
+# - [!] 0.17<!--= 0.2 / 1.2 -->
+#   That divides by $1 + p$. The odds divide by $1 - p$.
+# - [!] −1.39<!--= logit(0.2) -->
+#   Those are the log-odds. Stop before the logarithm.
 
 # %% say="A probability $p$ has odds $p/(1 - p)$. Their logarithm is the **logit**." slide="The log-odds have no upper or lower limit"
 scales = pd.DataFrame({"p": [0.01, 0.1, 0.25, 0.5, 0.75, 0.9, 0.99]})
@@ -105,6 +131,26 @@ plt.show()
 # %% [markdown]
 # One more unit of $x$ always *adds* $\beta_1$ to the log-odds, and so always *multiplies* the odds by $e^{\beta_1}$, which here doubles them. What it does to the probability depends on where you start: the change is large in the middle, and small at the ends.
 
+# %% [markdown] tags=["checkpoint"]
+# **Back to a probability.** A logit model has intercept −3 and slope 0.5<!-- given -->. What probability does it give at $x = 3$? Use a calculator, or one line of code.
+#
+# - [=] 0.182<!--= expit(-1.5) -->
+#   The log-odds are −1.5<!--= -3 + 0.5 * 3 -->, so the odds are 0.223<!--= np.exp(-1.5) -->. Divide the odds by one plus the odds.
+# - [!] −1.500<!--= -3 + 0.5 * 3 -->
+#   Those are the log-odds. Now apply the logistic function.
+# - [!] 0.223<!--= np.exp(-1.5) -->
+#   Those are the odds. Divide them by one plus the odds.
+# - [!] 0.818<!--= expit(1.5) -->
+#   That is $1 - p$. Check the sign of the log-odds: negative log-odds mean less than one half.
+# - [!] 0.076<!--= expit(-2.5) -->
+#   That is the probability at $x = 1$. Multiply the slope by $x$.
+#
+# <details><summary>In code</summary>
+#
+# In code, that is `expit(-3 + 0.5 * 3)`.
+#
+# </details>
+
 # %% [markdown] say=["Flight $i$ has response $y_i$, and the curve gives it a risk $p_i$.", "The **likelihood** $L$ is the probability of all $N$ outcomes."] slide="A good curve gives high probability to what happened"
 # ## Likelihood: which curve is best?
 #
@@ -114,7 +160,26 @@ plt.show()
 #
 # $$L = \prod_{i=1}^{N} p_i^{\,y_i} (1 - p_i)^{1 - y_i} .$$
 #
-# The exponents simply select $p_i$ when $y_i = 1$ and $1 - p_i$ when $y_i = 0$. Let us score two forecasters. One gives every flight a probability of one half, like a coin. The other says that the log-odds are −1 at 70°F and rise by a tenth for each degree colder.
+# The exponents simply select $p_i$ when $y_i = 1$ and $1 - p_i$ when $y_i = 0$.
+
+# %% [markdown] tags=["checkpoint"]
+# **Score a forecaster.** For three flights, she gives a failure the probabilities 0.8<!-- given -->, 0.4<!-- given --> and 0.1<!-- given -->. Only the first flight has a failure. What is the likelihood of her forecasts?
+#
+# - [=] 0.432<!--= 0.8 * 0.6 * 0.9 -->
+#   She gave 0.8, 0.6 and 0.9<!--= 0.8, 1 - 0.4, 1 - 0.1 --> to what happened. Multiply them.
+# - [!] 0.032<!--= 0.8 * 0.4 * 0.1 -->
+#   That is the probability of three failures. For a flight with no failure, use $1 - p$.
+# - [!] 0.800<!--= 0.8 -->
+#   The two flights with no failure count too. Each contributes $1 - p$.
+# - [!] 2.300<!--= 0.8 + 0.6 + 0.9 -->
+#   You added the right three numbers. Probabilities of independent events multiply.
+# - [!] 0.008<!--= 0.2 * 0.4 * 0.1 -->
+#   That uses the probability of what did *not* happen on each flight.
+# - [!] −0.839<!--= np.log(0.8 * 0.6 * 0.9) -->
+#   That is the logarithm of the likelihood. Give the product itself.
+
+# %% [markdown]
+# Let us score two forecasters. One gives every flight a probability of one half, like a coin. The other says that the log-odds are −1 at 70°F and rise by a tenth for each degree colder.
 
 # %% say=["**Coin:** every flight has a risk of one half.", "**Guess:** the risk rises slowly as it gets colder.", "The record is 114<!--= guess / coin --> times as probable under the guess."] slide="Likelihoods are tiny, so we compare them"
 def chance_of_outcome(p):
@@ -130,7 +195,18 @@ print(f"coin: L = {coin:.2e}   guess: L = {guess:.2e}   ratio = {guess / coin:.0
 # Any one long sequence has a tiny probability, so only the comparison matters: the record is 114<!--= guess / coin --> times as probable under the guess as under the coin. Note that a likelihood is the probability of the data given the curve, not of the curve given the data.
 #
 # Long products soon become too small for a computer to hold, so we work with the **log-likelihood**, $\log L$, which is a sum. It is negative, and nearer to zero is better. The curve with the highest $\log L$ also has the highest $L$.
+
+# %% [markdown] tags=["checkpoint"]
+# **Sure and wrong.** A very steep curve gives a probability near 1 to what happened on 20 flights. On the other three it gives a probability near 0 to what happened. How good is its log-likelihood?
 #
+# - [ ] Very good, since it is right on most flights
+#   The likelihood does not count right answers. What is the logarithm of a number near 0?
+# - [ ] About the same as a gentle curve's
+#   The gains and losses do not cancel. A flight adds at most 0, but it can subtract any amount.
+# - [x] Very bad, because of the three flights
+#   The logarithm of a number near 0 is large and negative. No gain on the other flights can repay that.
+
+# %% [markdown]
 # Try to do better than the guess. The sliders set the slope and the log-odds at 70°F, which is easier to adjust than the intercept at 0°F. The length of each vertical line is the probability that the curve gave to what did *not* happen. Can you raise $\log L$ above −10.2<!-- given -->? Then make the curve very steep, so that it is sometimes both sure and wrong.
 
 # %% alt="A gently falling logistic curve over the 23 flights, with a vertical line from each flight to the curve. The title gives the log-likelihood." caption="The guess, where the sliders start. Short vertical lines mean a high likelihood." say="Shorten the vertical lines, to get above \u221210.2<!-- given -->. Then try a very steep curve." show="stops at_70 -3, -2, -1.2, -1, 0; stops slope -1, -0.6, -0.4, -0.3, -0.23, -0.15, -0.1, 0, 0.1" slide="Can you raise the log-likelihood?"
@@ -186,7 +262,24 @@ smf.logit("failure ~ temperature", challenger).fit(disp=0).params.round(5)
 # ## What the numbers mean
 #
 # The intercept is the log-odds at 0°F, which does not interest us. The slope says that each degree warmer multiplies the odds of a failure by $e^{\hat\beta_1} = 0.793$<!--= np.exp(shuttle.params["temperature"]) -->. A factor of this kind, one odds divided by another, is an **odds ratio**. The factors for several degrees multiply together, so ten degrees *colder* multiplies the odds by $e^{-10\hat\beta_1} = 10.2$<!--= np.exp(-10 * shuttle.params["temperature"]) -->.
+
+# %% [markdown] tags=["checkpoint"]
+# **Five degrees colder.** The log-odds of a failure have a slope of −0.232<!--= shuttle.params["temperature"] --> for each degree warmer. By what factor are the odds multiplied on a day that is five degrees *colder*?
 #
+# - [=] 3.19<!--= np.exp(-5 * shuttle.params["temperature"]) -->
+#   The log-odds rise by 1.16<!--= -5 * shuttle.params["temperature"] -->. The exponential of that is the odds ratio.
+# - [!] 0.31<!--= np.exp(5 * shuttle.params["temperature"]) -->
+#   That is for five degrees *warmer*. Colder means that the temperature changes by −5.
+# - [!] 1.16<!--= -5 * shuttle.params["temperature"] -->
+#   That is what is *added* to the log-odds. Take its exponential.
+# - [!] 6.31<!--= 5 * np.exp(-shuttle.params["temperature"]) -->
+#   That is five times the odds ratio for one degree. The factors multiply, so raise it to the power 5.
+# - [!] 3.96<!--= 5 * np.exp(shuttle.params["temperature"]) -->
+#   That is five times the odds ratio for one degree warmer. Find the change in the log-odds first, and then take its exponential.
+# - [!] 1.26<!--= np.exp(-shuttle.params["temperature"]) -->
+#   That is for one degree colder, and not for five.
+
+# %% [markdown]
 # For probabilities we must name a temperature, work out $\eta$, and apply the logistic function. The method `predict` does both steps.
 
 # %% say="Each step multiplies the odds by about ten." show="rows 1-4; digits 2" slide="Equal steps in temperature, unequal steps in risk"
@@ -219,6 +312,8 @@ plt.show()
 # $$\eta = \beta_0 + \beta_1 x_1 + \dots + \beta_k x_k .$$
 #
 # One more unit of $x_j$, *with the other covariates held fixed*, adds $\beta_j$ to the log-odds and multiplies the odds by $e^{\beta_j}$. This odds ratio is said to be **adjusted** for the other covariates.
+#
+# NumPy writes such a sum of products with `@`. If the array `table` has a row for each person and a column for each covariate, then `table @ slopes` gives the sum for every row.
 
 # %% [markdown] say=["We have 189<!--= len(births) --> births, and the mother's weight, smoking and race.", "Race is a **factor**: each level is compared with a **baseline**."] slide="Do smokers have more low-weight babies?"
 # Hosmer and Lemeshow (1989) give data on 189<!--= len(births) --> births at a Massachusetts hospital. The response `low` is 1 for a baby under 2.5<!-- given --> kg. We use the mother's weight in pounds (`lwt`), whether she smoked, and her race as the study recorded it.
@@ -247,6 +342,18 @@ ratios.drop("Intercept").round(3)
 #
 # The odds ratio for weight is close to 1, but a pound is a small step. Twenty more pounds multiply the odds by 0.77<!--= np.exp(20 * babies.params["lwt"]) -->. Always ask what one unit is.
 
+# %% [markdown] tags=["checkpoint"]
+# **What may the report say?** In a survey of nurses, a logit model for poor sleep gives night work an odds ratio of 2, adjusted for age. Which sentence is right?
+#
+# - [ ] Night workers are twice as likely to sleep poorly.
+#   "Twice as likely" compares probabilities. The model's ratio compares odds.
+# - [ ] Night work doubles the odds of poor sleep.
+#   That claims a cause. A survey shows an association, and night workers may differ in other ways.
+# - [x] At the same age, night workers have twice the odds of poor sleep.
+#   It speaks of odds, it says what is held fixed, and it claims no cause.
+# - [ ] At the same age, night work adds 2 to the log-odds.
+#   The coefficient is what is added. The odds ratio is its exponential.
+
 # %% [markdown] answer="No. That is a **risk ratio**: one probability over another." say="The odds ratio is 2.89<!--= ratios['odds ratio']['smoke'] -->. Are smokers \u2018nearly three times as likely\u2019 to have a low-weight baby?" tags=["trap"]
 # ### Trap: an odds ratio is not a risk ratio
 #
@@ -268,6 +375,19 @@ risks.round(3)
 # %% [markdown] answer=["Both coefficients change sign.", "The odds ratio becomes its reciprocal, 1.26<!--= np.exp(-shuttle.params['temperature']) -->.", "The likelihood does not change."] say="Code a flight as 1 when *no* O-ring failed. What happens to the coefficients, the odds ratio and the likelihood?" tags=["exercise"]
 # **1. Swap the outcomes.** Suppose that we had coded a flight as 1 when *no* O-ring failed. Without fitting anything, say what would happen to the two coefficients, to the odds ratio for a degree, and to the maximised likelihood.
 #
+# The odds ratio for a degree was 0.793<!--= np.exp(shuttle.params["temperature"]) -->. What is it now?
+#
+# - [=] 1.26<!--= np.exp(-shuttle.params["temperature"]) -->
+#   It is one over the old odds ratio.
+# - [!] 0.79<!--= np.exp(shuttle.params["temperature"]) -->
+#   That is the old one. Swapping the outcomes turns the odds upside down.
+# - [!] 0.21<!--= 1 - np.exp(shuttle.params["temperature"]) -->
+#   A *probability* becomes one minus itself. Odds are turned upside down.
+# - [!] −0.79<!--= -np.exp(shuttle.params["temperature"]) -->
+#   The *slope* changes sign. An odds ratio is never negative.
+# - [!] 0.23<!--= -shuttle.params["temperature"] -->
+#   That is the new slope. Take its exponential.
+#
 # <details><summary>Answer</summary>
 #
 # The odds become $(1 - p)/p$, so the log-odds and both coefficients change sign. The odds ratio becomes its reciprocal, 1.26<!--= np.exp(-shuttle.params["temperature"]) -->. The likelihood does not change, since each flight's outcome gets the same probability as before.
@@ -275,7 +395,23 @@ risks.round(3)
 # </details>
 
 # %% [markdown] answer="Set the log-odds to 0 and to $\\log(1/9)$: 64.8\u00b0F and 74.3<!--= limits -->\u00b0F." say=["The fitted log-odds are 15.04<!--= b0 --> minus 0.232<!--= -b1 --> times the temperature.", "At what temperature is the risk one half? One in ten?"] tags=["exercise"]
-# **2. A rule for launching.** At what temperature is the probability of a failure one half? How warm must it be for the fitted probability to fall to one in ten?
+# **2. A rule for launching.** The fitted log-odds of a failure are 15.04<!--= b0 --> minus 0.232<!--= -b1 --> times the temperature in °F. At what temperature is the probability of a failure one half?
+#
+# - [=] 64.8<!--= limits[0] -->
+#   The log-odds are zero there.
+# - [!] 62.6<!--= (0.5 - b0) / b1 -->
+#   That sets the *log-odds* to one half. What are the log-odds when the probability is one half?
+# - [!] 60.5<!--= (1 - b0) / b1 -->
+#   The *odds* are 1 there, but the line gives the log-odds.
+#
+# How warm must it be for the fitted probability to fall to one in ten?
+#
+# - [=] 74.3<!--= limits[1] -->
+#   The odds are $1/9$, so the log-odds are −2.197<!--= logit(0.1) -->.
+# - [!] 64.4<!--= (0.1 - b0) / b1 -->
+#   The line gives log-odds, so turn the probability into log-odds first.
+# - [!] 55.3<!--= (logit(0.9) - b0) / b1 -->
+#   There the probability is nine in ten. A small probability has negative log-odds.
 #
 # <details><summary>Answer</summary>
 #
@@ -294,6 +430,17 @@ risks.round(3)
 # %% [markdown] answer=["The smokers come mostly from a group at low risk: **confounding**.", "Whichever you report, say what was held fixed."] say="With weight and race held fixed, the odds ratio for smoking is 2.89<!--= ratios['odds ratio']['smoke'] -->. Alone it is 2.02<!--= np.exp(alone.params['smoke']) -->. Why might they differ?" tags=["exercise"]
 # **3. What is held fixed?** Fit `low ~ smoke` alone, and compare its odds ratio with the one above. Look in the data for a reason why they differ. Which would you report?
 #
+# Of 74<!--= births["smoke"].sum() --> smokers, 30<!--= births.query("smoke == 1")["low"].sum() --> had a low-weight baby. Of 115<!--= (1 - births["smoke"]).sum() --> non-smokers, 29<!--= births.query("smoke == 0")["low"].sum() --> did. What is the odds ratio for smoking alone?
+#
+# - [=] 2.02<!--= np.exp(alone.params["smoke"]) -->
+#   With one binary covariate, the model gives the ratio of the two observed odds.
+# - [!] 1.61<!--= np.divide(*births.groupby("smoke")["low"].mean()[[1, 0]]) -->
+#   That is the risk ratio. Turn each risk into odds first.
+# - [!] 0.70<!--= alone.params["smoke"] -->
+#   That is the coefficient. Take its exponential.
+# - [!] 0.49<!--= np.exp(-alone.params["smoke"]) -->
+#   That compares non-smokers with smokers. Put the smokers on top.
+#
 # <details><summary>Answer</summary>
 #
 # ```python
@@ -311,6 +458,15 @@ risks.round(3)
 
 # %% [markdown] answer="Within each kind it is 4<!--= within[0] -->,<!--= np.isclose(*within) --> but 3.45<!--= together --> for everyone: it is **non-collapsible**." say=["Half the patients are weak, and half of each kind are treated.", "Recovery rises from 0.2<!-- given --> to 0.5 if weak, and from 0.5 to 0.8<!-- given --> if not.", "Find the odds ratio for each kind, and for everyone."] tags=["exercise"]
 # **4. A change with no confounding.** A trial has equal numbers of weak and strong patients, and treats exactly half of each kind. Treatment raises the chance of recovery from 0.2<!-- given --> to 0.5 among the weak, and from 0.5 to 0.8<!-- given --> among the strong. Find the odds ratio for each kind of patient, and then for everyone together.
+#
+# What is the odds ratio for everyone together?
+#
+# - [=] 3.45<!--= together -->
+#   Overall, recovery rises from 0.35 to 0.65<!--= untreated.mean(), treated.mean() -->.
+# - [!] 4.00<!--= within[0] -->
+#   That is the odds ratio within each kind. For everyone, average the *probabilities* first.
+# - [!] 1.86<!--= treated.mean() / untreated.mean() -->
+#   That is the risk ratio, or the odds of the treated alone. Divide the odds of the treated by those of the untreated.
 #
 # <details><summary>Answer</summary>
 #

@@ -54,7 +54,24 @@ batches
 # %% [markdown]
 # These are **grouped** data, with $m = 12$<!--= len(batches) --> patterns. The library's `group(moths, "killed", ["sex", "dose"])` does the same job. We have lost only the order of the moths within a batch.
 #
-# Rows merge only when *every* covariate in the model agrees. In a designed experiment that is common, but in an observational study it may be rare. Here are the births of lesson 1.
+# Rows merge only when *every* covariate in the model agrees. In a designed experiment that is common, but in an observational study it may be rare.
+
+# %% [markdown] tags=["checkpoint"]
+# **Count the patterns.** A study of 500 patients records recovery (yes or no). Its model has two covariates: sex, with two levels, and hospital, with three. Every combination occurs. How many covariate patterns are there?
+#
+# - [=] 6
+#   Each of the two sexes occurs in each of the three hospitals.
+# - [!] 5
+#   That adds the levels. A pattern is a combination, so multiply them.
+# - [!] 12
+#   That counts recovery too. A pattern is made of covariates only.
+# - [!] 500
+#   That is the number of patients. Those with the same covariates share a pattern.
+# - [!] 2
+#   That is the number of covariates. Count the combinations of their levels.
+
+# %% [markdown]
+# Here are the births of lesson 1.
 
 # %% say="One continuous covariate leaves 189<!--= len(births) --> births almost ungrouped." slide="Rows merge only when every covariate agrees"
 births = load("birthwt")
@@ -85,6 +102,16 @@ for covariates in [["smoke"], ["smoke", "race"], ["smoke", "race", "lwt"]]:
 # $$\log L_{\text{grouped}} = \log L_{\text{ungrouped}} + \sum_{i=1}^{m} \log\binom{n_i}{r_i} .$$
 #
 # That term has no $\beta$ in it. To see why that matters, we compute each log-likelihood from its own table.
+
+# %% [markdown] tags=["checkpoint"]
+# **Add a constant.** We plot a log-likelihood against a coefficient. Then we add the same number to the log-likelihood at every value of the coefficient. What happens to the estimate?
+#
+# - [ ] It grows, since the peak is higher.
+#   The estimate is *where* the peak is, and not how high it is.
+# - [ ] It stays, but its standard error shrinks.
+#   A standard error comes from the *shape* of the curve. Does lifting a curve change its shape?
+# - [x] It stays, and so does its standard error.
+#   The whole curve moves up. Its peak is in the same place, and is just as sharp.
 
 # %%
 def design(table):
@@ -133,12 +160,46 @@ plt.show()
 #
 # where $np$ has entries $n_i p_i$. This gradient is called the **score**, and at the peak it is zero. Least squares has the same condition: the residuals must be orthogonal to every column of $\mathbf{X}$. But here $p$ is a curved function of $\beta$, so we cannot solve the equations directly.
 
+# %% [markdown] tags=["checkpoint"]
+# **Which way is up?** A batch of 20 moths has 9 killed. The current fit gives each a probability of 0.3<!-- given -->. What is the slope of the batch's log-likelihood, with respect to its log-odds?
+#
+# - [=] 3.0<!--= 9 - 20 * 0.3 -->
+#   It is the observed count minus the expected count, $9 - 6$. It is positive, so higher log-odds would fit better.
+# - [!] −3.0<!--= 20 * 0.3 - 9 -->
+#   That is expected minus observed. More died than the fit expects, so should the log-odds go up or down?
+# - [!] 6.0<!--= 20 * 0.3 -->
+#   That is the expected count. Subtract it from the observed count.
+# - [!] 8.7<!--= 9 - 0.3 -->
+#   That subtracts a probability from a count. The expected count is $n$ times $p$.
+# - [!] 0.15<!--= 9 / 20 - 0.3 -->
+#   That is the difference of the proportions. The slope is a difference of counts.
+
 # %% [markdown] say=["$\\mathbf{W}$ is diagonal, with weights $w_i = n_i p_i (1 - p_i)$.", "They are positive, so there is at most one peak."] slide="The curvature is the Fisher information"
 # **The curvature.** The logistic function has derivative $p(1 - p)$. So differentiating again, and changing the sign, gives the matrix
 #
 # $$\mathcal{I} = \mathbf{X}^\top \mathbf{W} \mathbf{X},$$
 #
 # where $\mathbf{W}$ is diagonal with entries $w_i = n_i p_i (1 - p_i)$. This is the **Fisher information**. The weights are positive, so the log-likelihood curves downwards everywhere, and has at most one peak. (We assume that no column of $\mathbf{X}$ is a combination of the others.)
+
+# %% [markdown] tags=["checkpoint"]
+# **The weight of a batch.** A batch has 20 moths, and the fit gives each a probability of 0.9<!-- given --> of being killed. What is its weight in the Fisher information? Use a calculator, or one line of code.
+#
+# - [=] 1.80<!--= 20 * 0.9 * 0.1 -->
+#   The weight is $np(1 - p)$. At a probability of one half it would be 5, so this batch counts for less.
+# - [!] 0.09<!--= 0.9 * 0.1 -->
+#   That is for one moth. Multiply by the number in the batch.
+# - [!] 18.00<!--= 20 * 0.9 -->
+#   That is the mean of the count. The weight is its variance.
+# - [!] 1.34<!--= np.sqrt(1.8) -->
+#   That is the standard deviation of the count. The weight is its variance.
+# - [!] 0.56<!--= 1 / 1.8 -->
+#   That is one over the weight.
+#
+# <details><summary>In code</summary>
+#
+# In code, that is `20 * 0.9 * (1 - 0.9)`.
+#
+# </details>
 
 # %% [markdown] say=["The step is the slope divided by the curvature.", "The log-likelihood is not exactly a parabola, so we repeat."] slide="Fisher scoring jumps to the top of a parabola"
 # **The step.** Pretend that the curvature stays as it is here. Then the log-likelihood is a parabola, and its top lies at a distance of slope divided by curvature:
@@ -233,7 +294,18 @@ se = np.sqrt(np.diag(np.linalg.inv(information)))
 
 # %% [markdown]
 # Compare $\sigma^2(\mathbf{X}^\top\mathbf{X})^{-1}$ in linear regression. There is no $\sigma^2$ to estimate here, because the mean of a binomial count fixes its variance.
+
+# %% [markdown] tags=["checkpoint"]
+# **From curvature to uncertainty.** A model has only one coefficient. At the peak, its Fisher information is 25. What is the coefficient's standard error?
 #
+# - [=] 0.20<!--= 25**-0.5 -->
+#   The variance is $1/25$, and the standard error is its square root.
+# - [!] 0.04<!--= 1 / 25 -->
+#   That is the variance. Take its square root.
+# - [!] 5.00<!--= 25**0.5 -->
+#   More information means a *smaller* error. Take one over the information first.
+
+# %% [markdown]
 # ## With statsmodels
 #
 # Ungrouped data are fitted as in lesson 1. For grouped data the left side of the formula names two columns: the successes, and then the *failures*. Inside `I()`, the minus sign means subtraction. Elsewhere in a formula it means "leave this term out".
@@ -263,7 +335,20 @@ print(from_arrays.params.round(4))
 
 # %% [markdown]
 # These are the same estimates once more.<!--= np.allclose(from_arrays.params, beta_hat) --> A model fitted by formula keeps its design matrix, here as `grouped.model.exog`.
+
+# %% [markdown] tags=["checkpoint"]
+# **Write the response.** A table has a row for each tray of seeds. `sown` counts all the seeds, and `grew` counts those that grew. Which formula models the probability of growing?
 #
+# - [ ] `grew + sown ~ water`
+#   The second column must be the failures. This would count every seed that grew as a failure too.
+# - [x] `grew + I(sown - grew) ~ water`
+#   The successes come first and the failures second. `I()` makes the minus sign subtract.
+# - [ ] `I(sown - grew) + grew ~ water`
+#   The first column is taken as the successes. This models *not* growing.
+# - [ ] `grew + (sown - grew) ~ water`
+#   Outside `I()`, a minus sign leaves a term out. It does not subtract.
+
+# %% [markdown]
 # ## Same estimates, different deviance
 #
 # The number that differs is the **deviance**. It measures lack of fit, like the residual sum of squares in linear regression. Take the log-likelihood of a perfect fit, subtract the model's, and double the result. Its degrees of freedom (df) are the number of rows minus the number of coefficients.
@@ -275,6 +360,18 @@ for name, fit in [("grouped", grouped), ("ungrouped", ungrouped)]:
 
 # %% [markdown]
 # The deviance is 6.757 on 9<!--= grouped.deviance, grouped.df_resid --> df for one assistant and 213.24 on 237<!--= ungrouped.deviance, ungrouped.df_resid --> for the other. The model is the same, but the meaning of "perfect" is not. A perfect fit matches every *row*. For the grouped table it must match only the proportion killed in each batch. For the ungrouped table it must predict each moth's outcome, although moths with the same treatment had different outcomes. [Lesson 4](04_deviance.ipynb) will show that only the grouped deviance can test the model, and only with large enough batches.
+
+# %% [markdown] tags=["checkpoint"]
+# **Two deviances.** Two models are fitted to the same moths. Model A has a deviance of 11, on a table with 12 rows. Model B has a deviance of 4, on a table that merges them into 6 rows. Which fits better?
+#
+# - [ ] B, since its deviance is smaller
+#   Each deviance is a distance from a perfect fit to its own rows. Are the two perfect fits the same?
+# - [ ] B, since its deviance for each row is smaller
+#   Dividing by the rows does not help. Merging may have hidden the very differences that B misses.
+# - [ ] A, since it has more rows
+#   Both tables hold the same moths. More rows do not make a model fit better.
+# - [x] These numbers cannot tell us.
+#   The two deviances measure from different perfect fits. Fit both models to the same rows, and compare again.
 
 # %% [markdown] answer="No. Merging the sexes removed the evidence that they differ." say=["Does sex matter? Drop it, and regroup by dose alone.", "The deviance falls from 6.76 to 1.83<!--= grouped.deviance, dose_only['by dose'].deviance -->. Is that a better model?"] tags=["trap"]
 # ### Trap: comparing deviances across groupings
@@ -312,6 +409,17 @@ print(f"deviance of the first model: {first.deviance:.3f}")
 # %% [markdown] answer=["The score is zero at the same place, so the estimates stay.", "Ten times the information divides the errors by $\\sqrt{10}$."] say="Imagine batches of 200, with the same proportions killed. What happens to the estimates and their standard errors?" tags=["exercise"]
 # **1. Ten times the moths.** Imagine batches of 200, with exactly the same proportions killed. Use the formulas for the score and the information to say what happens to the estimates and their standard errors. Then check.
 #
+# When every count is ten times as large, by what number is each standard error divided?
+#
+# - [=] 3.16<!--= se[0] / larger.bse.iloc[0] -->
+#   That is the square root of ten.
+# - [!] 10.00<!--= 10 -->
+#   The *variance* is divided by ten. A standard error is its square root.
+# - [!] 1.00<!--= 1 -->
+#   The estimates stay the same, but the errors do not. What happens to the weights $np(1 - p)$?
+# - [!] 0.32<!--= 10**-0.5 -->
+#   The errors are *multiplied* by that. Give the number that divides them.
+#
 # <details><summary>Answer</summary>
 #
 # The score is multiplied by ten, so it is zero at the same place and the estimates do not move. The information is also multiplied by ten, so the standard errors are divided by $\sqrt{10} = 3.16$<!--= se[0] / larger.bse.iloc[0] -->.
@@ -329,6 +437,15 @@ print(f"deviance of the first model: {first.deviance:.3f}")
 # %% [markdown] answer=["Their difference is the score, which is zero at the peak.", "They count the 111<!--= expected[0] --> moths killed, and the 46<!--= expected[1] --> females among them.", "Even a bad model gets the total right."] say="Why does `X.T @ r` equal `X.T @ (n * p_hat)`? What do the first two entries count?" tags=["exercise"]
 # **2. What the fit gets exactly right.** Compute `X.T @ r` and `X.T @ (n * p_hat)`. Why are they equal, and what do the first two entries count?
 #
+# A logit model with an intercept expects, in total, exactly as many successes as there were. What does that show?
+#
+# - [ ] The model fits well.
+#   Would a model with only an intercept get the total right too?
+# - [x] Only that the fit has reached its peak
+#   The score for the intercept is the observed total minus the expected total, and at the peak it is zero.
+# - [ ] The model has too many coefficients.
+#   One coefficient, the intercept, is enough to match the total.
+#
 # <details><summary>Answer</summary>
 #
 # ```python
@@ -342,6 +459,15 @@ print(f"deviance of the first model: {first.deviance:.3f}")
 
 # %% [markdown] answer=["No: set every $n_i = 1$.", "Every steeper curve would be better, so IRLS would never converge."] say=["Does `irls` need changing for the ungrouped shuttle flights?", "What if only the flights below 65\u00b0F had had a failure?"] tags=["exercise"]
 # **3. Other data.** Does `irls` need changing for ungrouped data? Try it on the shuttle flights of lesson 1. Then suppose that the flights below 65°F had been the only ones with a failure. What would the best curve look like, and what would IRLS do?
+#
+# Every flight below some temperature has a failure, and no other flight does. What does IRLS do with the slope?
+#
+# - [ ] It soon finds the slope, since the fit is perfect.
+#   No S-shaped curve reaches 0 or 1. Could a steeper one always do a little better?
+# - [ ] It sets the slope to zero.
+#   A slope of zero says that temperature does not matter. Here it matters as much as it can.
+# - [x] It makes the slope steeper at every step, and never converges.
+#   Each steeper curve has a higher likelihood, so there is no peak.
 #
 # <details><summary>Answer</summary>
 #

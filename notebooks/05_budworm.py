@@ -78,18 +78,43 @@ plt.show()
 #
 # For grouped data the left side of the formula names two columns, the successes and then the failures.
 
-# %% answer="No. That assumes a straight line, and does not test it." say="The slope is nearly 7<!--= linear.tvalues['dose'] --> standard errors from zero. Can we stop here?" show="digits 3" slide="Every coefficient is significant"
+# %% say="The slope is nearly 7<!--= linear.tvalues['dose'] --> standard errors from zero." show="digits 3" slide="Every coefficient is significant"
 linear = smf.glm(
     "r + I(n - r) ~ sex + dose", budworm, family=sm.families.Binomial()
 ).fit()
 pd.DataFrame({"estimate": linear.params, "se": linear.bse}).round(5)
 
 # %% [markdown]
-# Each extra microgram adds 0.160<!--= linear.params["dose"] --> to the log-odds, which is nearly 7<!--= linear.tvalues["dose"] --> standard errors from zero. Being female subtracts 0.969<!--= -linear.params["sex"] -->. Can we stop here? No. The standard error says only that, *if* the log-odds follow a straight line, its slope is not zero. It does not test the line.
+# Each extra microgram adds 0.160<!--= linear.params["dose"] --> to the log-odds, which is nearly 7<!--= linear.tvalues["dose"] --> standard errors from zero. Being female subtracts 0.969<!--= -linear.params["sex"] -->.
+
+# %% [markdown] tags=["checkpoint"]
+# **Can we stop here?** A model makes the log-odds of death a straight line in dose. Its slope is many standard errors from zero. What does that show?
 #
+# - [ ] The log-odds do follow a straight line.
+#   The test of a slope *assumes* the line. Data that rise along a curve also give a large slope.
+# - [x] Dose matters, but the line may still be the wrong shape.
+#   The standard error compares the slope with zero. It does not compare the line with the data.
+# - [ ] The model predicts each batch accurately.
+#   A standard error measures how well we know the slope. It does not measure the errors for the batches.
+
+# %% [markdown]
 # ## Three models, three sets of probabilities
 #
 # We place the fitted model between two extremes. The **maximal model** (or saturated model) gives every batch its own probability, estimated by $r_i/n_i$. Nothing can fit these counts better. The **null model** gives all batches one probability, estimated by the share killed overall.
+
+# %% [markdown] tags=["checkpoint"]
+# **The null model.** In three batches, 2 of 10, 9 of 20 and 40 of 50 moths are killed. What probability of being killed does the null model give the first batch?
+#
+# - [=] 0.64<!--= 51 / 80 -->
+#   It gives every batch the overall share, which is 51 of 80.
+# - [!] 0.20<!--= 2 / 10 -->
+#   That is the batch's own share, which the *maximal* model gives it.
+# - [!] 0.48<!--= (2 / 10 + 9 / 20 + 40 / 50) / 3 -->
+#   That averages the three shares, but the batches differ in size. Count the moths.
+# - [!] 0.50<!--= 1 / 2 -->
+#   The null model does not assume one half. It estimates one probability from all the moths.
+# - [!] 0.36<!--= 29 / 80 -->
+#   That is the overall share that *survived*.
 
 # %% say=["**Maximal:** each batch has its own probability (males shown).", "**Null:** all batches share one."] show="rows 1-6; columns dose, maximal, fitted, null; digits 2" slide="The fitted model lies between two extremes"
 probabilities = pd.DataFrame(
@@ -128,6 +153,22 @@ for model in likelihoods.index:
 #
 # The binomial coefficients are the same in all three likelihoods, so they cancel.
 
+# %% [markdown] tags=["checkpoint"]
+# **A deviance by hand.** In another experiment, the log-likelihood is −14.2<!-- given --> for the maximal model, −20.7<!-- given --> for the fitted model and −61.0<!-- given --> for the null model. What is the fitted model's deviance?
+#
+# - [=] 13.0<!--= 2 * (20.7 - 14.2) -->
+#   The maximal model is higher by 6.5<!--= 20.7 - 14.2 -->, and the deviance is twice that.
+# - [!] 6.5<!--= 20.7 - 14.2 -->
+#   That is the gap between the log-likelihoods. The deviance is twice the gap.
+# - [!] −13.0<!--= 2 * (14.2 - 20.7) -->
+#   A deviance is never negative. Subtract the fitted model's value from the maximal model's.
+# - [!] 80.6<!--= 2 * (61 - 20.7) -->
+#   That compares the fitted model with the *null* model. A deviance compares with the maximal one.
+# - [!] 93.6<!--= 2 * (61 - 14.2) -->
+#   That is the null deviance. Use the fitted model.
+# - [!] 41.4<!--= 2 * 20.7 -->
+#   That is $-2 \log L$. With grouped data, the maximal model's log-likelihood is not zero.
+
 # %%
 deviance = twice_log["maximal"] - twice_log["fitted"]
 null_deviance = twice_log["maximal"] - twice_log["null"]
@@ -150,6 +191,26 @@ print(f"p = {p_value:.8f}")
 #
 # $$\log\frac{r_i + 0.5}{n_i - r_i + 0.5} .$$
 
+# %% [markdown] tags=["checkpoint"]
+# **When none die.** In a batch of 5 moths, none is killed. What is its empirical logit? Use a calculator, or one line of code.
+#
+# - [=] −2.40<!--= np.log(0.5 / 5.5) -->
+#   Add a half to both counts, 0 and 5. Divide the first by the second, and take the natural logarithm.
+# - [!] −2.30<!--= np.log(0.5 / 5) -->
+#   Add a half to the survivors too.
+# - [!] −2.48<!--= np.log(0.5 / 6) -->
+#   That is the logarithm of a share. Divide by the survivors plus a half, and not by the whole batch.
+# - [!] −1.04<!--= np.log10(0.5 / 5.5) -->
+#   That is the logarithm to base 10. Use the natural logarithm, which calculators call ln.
+# - [!] 0.09<!--= 0.5 / 5.5 -->
+#   Those are the odds. Now take the logarithm.
+#
+# <details><summary>In code</summary>
+#
+# In code, that is `np.log(0.5 / 5.5)`.
+#
+# </details>
+
 # %%
 logits = pd.DataFrame(
     {"empirical": np.log((r + 0.5) / (n - r + 0.5)), "model": special.logit(linear.mu)}
@@ -158,6 +219,16 @@ budworm.join(logits).round(7)
 
 # %% [markdown]
 # Here `linear.mu` holds the fitted probabilities. In the first row the data say −2.565 and the model says −1.006<!--= logits.iloc[0] -->. The function `empirical_logit(r, n)` uses the same formula.
+
+# %% [markdown] tags=["checkpoint"]
+# **Predict the shape.** A line for the log-odds predicts too many deaths at the lowest doses, too few in the middle, and too many at the highest. What shape do the empirical logits have, against dose?
+#
+# - [x] They rise quickly, and then flatten.
+#   They start below the line, go above it, and end below it. The curve bends downwards.
+# - [ ] They rise slowly, and then quickly.
+#   That curve lies *above* the line at both ends. Where the line predicts too many, the points lie below it.
+# - [ ] They follow a steeper straight line.
+#   Two straight lines cross only once. These errors change sign twice.
 
 # %% alt="Empirical logits against dose, with the model's two parallel straight lines. The points curve: they lie below the lines at the two lowest doses and above them at the middle doses." caption="Empirical logits (points) and the model's logits (lines). The points bend and the lines cannot." say="From 1 to 2 \u00b5g doubles the dose. From 31 to 32 \u00b5g is hardly a change." slide="The points bend, and the lines cannot"
 fig, ax = plt.subplots()
@@ -228,6 +299,18 @@ for name, fit in [("dose", linear), ("log(dose)", logged)]:
     print(f"    D  = {test.deviance:6.3f}   p = {test.p_value:.5f}")
     print(f"    X² = {test.pearson:6.3f}   p = {pearson_p:.5f}")
 
+# %% [markdown] tags=["checkpoint"]
+# **A model that passes.** A test of fit for a dose-response model gives $p = 0.7$<!-- given -->. What may the report say?
+#
+# - [ ] The model is true, with probability 0.7<!-- given -->.
+#   A p-value is calculated by *assuming* the model. It is not the probability of the model.
+# - [ ] Dose has no significant effect.
+#   This test asks whether the model misses something. It does not test the effect of dose.
+# - [x] The test found no fault with the model.
+#   A true model would often fit this badly. Other models might pass as well.
+# - [ ] No other model could fit as well.
+#   The test looks at one model. With few batches, several shapes can pass it.
+
 # %% [markdown] say=["Doubling the dose multiplies the odds of being killed by **2.90**<!--= 2 ** logged.params.iloc[2] -->.", "At any one dose, a female's odds are **0.33**<!--= np.exp(logged.params['sex']) --> times a male's."] slide="Now we can interpret the coefficients"
 # With no more parameters than before, the deviance falls to 6.757<!--= logged.deviance -->. A true model would give a larger deviance 66%<!--= goodness_of_fit(logged).p_value --> of the time. Pearson's test agrees about both models. When the two tests disagree, trust Pearson's. Passing does not prove the model true. It means only that we found no fault.
 #
@@ -239,6 +322,20 @@ for name, fit in [("dose", linear), ("log(dose)", logged)]:
 # The **LD50**, or median lethal dose, is the dose at which $p = 1/2$. There the log-odds are zero, so we solve $\beta_0 + \beta_1\,\text{sex} + \beta_2 \log(\text{dose}) = 0$ for the dose:
 #
 # $$\text{LD50} = \exp\left(-\frac{\beta_0 + \beta_1\,\text{sex}}{\beta_2}\right) .$$
+
+# %% [markdown] tags=["checkpoint"]
+# **Find an LD50.** For another poison, the log-odds of death are −2.4<!-- given --> plus 1.5<!-- given --> times the natural log of the dose in µg. What is the LD50, in µg?
+#
+# - [=] 4.95<!--= np.exp(2.4 / 1.5) -->
+#   The log-odds are zero where the log of the dose is 1.6<!--= 2.4 / 1.5 -->. Take the exponential of that.
+# - [!] 1.60<!--= 2.4 / 1.5 -->
+#   That is the *log* of the dose. Take its exponential.
+# - [!] 0.20<!--= np.exp(-2.4 / 1.5) -->
+#   Check the sign. The intercept is negative, so the log of this dose is positive.
+# - [!] 6.91<!--= np.exp(2.9 / 1.5) -->
+#   That sets the log-odds to one half. At a *probability* of one half, they are zero.
+# - [!] 39.81<!--= 10 ** (2.4 / 1.5) -->
+#   That undoes a logarithm to base 10. This one is natural, so use $e$.
 
 # %%
 b0, b1, b2 = logged.params
@@ -295,6 +392,17 @@ for kind, fit in responses.items():
 # %% [markdown] answer=["Set the log-odds to $\\log 9$: 19.6 \u00b5g for males and 40.2<!--= ld90 --> \u00b5g for females.", "The second is beyond the largest dose tested."] tags=["exercise"]
 # **2. The dose that kills nine in ten.** Adapt the LD50 formula to find the LD90 for each sex. Which of the two estimates would you trust less?
 #
+# For males, the log-odds are −2.372<!--= b0 --> plus 1.535<!--= b2 --> times the log of the dose. What is their LD90, in µg?
+#
+# - [=] 19.6<!--= ld90[0] -->
+#   Set the log-odds to $\log 9$, and solve for the dose.
+# - [!] 3.0<!--= np.log(ld90[0]) -->
+#   That is the log of the dose. Take its exponential.
+# - [!] 8.4<!--= np.exp((0.9 - b0) / b2) -->
+#   Turn nine in ten into log-odds first. It is not enough to scale up the LD50, either.
+# - [!] 1.1<!--= np.exp((-np.log(9) - b0) / b2) -->
+#   That dose kills *one* in ten. A large probability has positive log-odds.
+#
 # <details><summary>Answer</summary>
 #
 # The odds are 9, so set the log-odds to $\log 9$ instead of zero.
@@ -310,6 +418,15 @@ for kind, fit in responses.items():
 
 # %% [markdown] answer=["It passes: $X^2 = 12.32$<!--= squared.pearson_chi2 --> on 8 df, $p = 0.14$<!--= squared_p[1] -->.", "But it says that 64 \u00b5g kills almost no males.<!--= at_64[0] < 0.01 --> Report log dose."] tags=["exercise"]
 # **3. A quadratic in dose.** In linear regression you might add a square. Fit `sex + dose + I(dose**2)` and test it. Then predict what 64 µg does to males. Which model would you report?
+#
+# The square of the dose gets a negative coefficient. What does the model predict far above the largest dose?
+#
+# - [ ] Nearly all die.
+#   At a large dose the square outweighs the other terms. Look at its sign.
+# - [x] Nearly none die.
+#   The parabola turns down, and takes the log-odds with it.
+# - [ ] The share killed levels off.
+#   A parabola does not stay at its top.
 #
 # <details><summary>Answer</summary>
 #

@@ -1,6 +1,7 @@
 """Reduce whatever a student gives to plain numbers or text, as it stands just now."""
 
 import math
+import re
 from collections.abc import Mapping, ValuesView
 from dataclasses import dataclass
 from decimal import Decimal
@@ -12,6 +13,7 @@ import numpy as np
 from .arguments import decode
 
 MAX_VALUES = 10_000
+_SHAPES_CLASH = re.compile("matmul: |not aligned|could not be broadcast together")
 
 #: For a function, the encoded arguments of each call. None for any other answer.
 Calls = list[list[Any]] | None
@@ -101,4 +103,17 @@ def _result(function: Any, arguments: list[Any]) -> Answer:
     try:
         return plain(function(*map(decode, arguments)))
     except Exception as error:
+        if isinstance(error, ValueError) and _SHAPES_CLASH.search(str(error)):
+            return Answer("error", _about_shapes(arguments, str(error)))
         return Answer("error", f"{type(error).__name__}: {error}"[:300])
+
+
+def _about_shapes(arguments: list[Any], error: str) -> str:
+    """NumPy's own words for this help only those who know its insides."""
+    arrays = [x for x in map(decode, arguments) if getattr(x, "ndim", 0)]
+    given = ", ".join(str(array.shape) for array in arrays)
+    rule = "In a @ b, each row of a must be as long as b."
+    if "broadcast" in error:
+        rule = "Signs such as * and + work term by term. For a sum of products, use @."
+    shapes = f" It was given arrays of the shapes {given}." if given else ""
+    return f"it combines two arrays whose shapes do not fit. {rule}{shapes}"

@@ -30,6 +30,7 @@ HOLDS_NONE = Verdict(
     "This is None. The function or attribute that you used gave no value, so look at "
     "that step again.",
 )
+UNRECOGNISED = "Not the right value, and the check does not recognise this slip."
 RIGHT_FORM = Verdict(
     "unknown", "The form is right. The value is marked after you hand in."
 )
@@ -55,18 +56,23 @@ def first(check: Check, attempts: list[Attempt]) -> tuple[Verdict, Attempt]:
 
 
 def judge(check: Check, attempt: Attempt) -> Verdict:
-    verdict = CORRECT
-    for case, answer in zip(check.cases, attempt, strict=True):
-        verdict = _judge_case(check, case, answer)
-        if verdict in (CORRECT, RIGHT_FORM):
-            continue
-        if not case.unseen:
-            return verdict
-        return Verdict(
-            "wrong" if verdict.status == "blank" else verdict.status,
-            f"Right on the self-check's inputs, but not on new ones. {verdict.message}",
-        )
-    return verdict
+    check = slips.narrowed(check, attempt)
+    pairs = list(zip(check.cases, attempt, strict=True))
+    verdicts = [_judge_case(check, case, answer) for case, answer in pairs]
+    failed = [v for v in verdicts if v not in (CORRECT, RIGHT_FORM)]
+    if not failed:
+        return verdicts[-1] if verdicts else CORRECT
+    verdict = failed[0]
+    # A relation that holds for only some of a function's calls is chance.
+    wrong = [v.message for v in failed if v.status in ("mistake", "wrong")]
+    if not slips.agree(verdict.message, wrong):
+        verdict = Verdict("wrong", _with_hint(check, UNRECOGNISED))
+    if not check.cases[verdicts.index(failed[0])].unseen:
+        return verdict
+    return Verdict(
+        "wrong" if verdict.status == "blank" else verdict.status,
+        f"Right on the self-check's inputs, but not on new ones. {verdict.message}",
+    )
 
 
 def _judge_case(check: Check, case: SealedCase, answer: Answer) -> Verdict:
@@ -115,7 +121,11 @@ def _undiagnosed(check: Check, right: Seal, answer: Answer) -> str:
     elif slips.is_close(check, right, answer):
         found = slips.CLOSE
     else:
-        found = "Not the right value, and the check does not recognise this slip."
+        found = UNRECOGNISED
         if slips.is_coarse(check, answer):
             found += " If you rounded it, give more digits."
+    return _with_hint(check, found)
+
+
+def _with_hint(check: Check, found: str) -> str:
     return f"{found} A general hint: {check.hint}" if check.hint else found

@@ -6,7 +6,7 @@ from decimal import Decimal
 
 import numpy as np
 
-from .answers import Answer
+from .answers import Answer, Attempt
 from .questions import Check, SealedCase
 from .seal import Seal
 
@@ -18,6 +18,7 @@ CLOSE = (
     "Close, but outside the tolerance. Rounding on the way can do that, and so can a "
     "slightly different method."
 )
+PERCENTAGE = "This is 100 times too large, as a percentage would be."
 OUT_OF_ORDER = "These are the right numbers out of order. Which order was asked for?"
 
 #: If undoing a slip turns a wrong answer into the right one, the student gets its hint.
@@ -36,13 +37,41 @@ SLIPS: list[tuple[Callable[[np.ndarray], np.ndarray], str]] = [
         "Check the units: this is the square root of what is asked for.",
     ),
     (np.reciprocal, "This is upside down: it is one over what is asked for."),
-    (lambda x: x / 100, "This is 100 times too large, as a percentage would be."),
 ]
 
 
 #: A question's tolerance can be wide, and then it would let unrelated values match. So
 #: a hint asks for these relative errors. Two programs agree on a fit to within the first.
 SAME, NEARLY_SAME, NEAR = 0.0002, 0.005, 0.02
+
+
+def narrowed(check: Check, attempt: Attempt) -> Check:
+    """The check, without each listed mistake that one of a function's results rules out."""
+    if not check.function:
+        return check
+    ruled_out = set()
+    for case, answer in zip(check.cases, attempt, strict=True):
+        if answer.form != case.form or not np.isfinite(answer.values).all():
+            continue
+        fitting = _mistakes(check, case, answer, _loose_margin(check, answer))
+        for hint, seal in case.mistakes:
+            if hint not in fitting and not check.sealer.matches(answer, seal):
+                ruled_out.add(hint)
+    cases = [
+        replace(case, mistakes=[m for m in case.mistakes if m[0] not in ruled_out])
+        for case in check.cases
+    ]
+    return replace(check, cases=cases)
+
+
+def agree(first: str, messages: list[str]) -> bool:
+    """Whether what is said of a function's first wrong result fits all the wrong ones."""
+    if first.startswith((CLOSE, ROUNDED)):
+        return all(message.startswith((CLOSE, ROUNDED)) for message in messages)
+    relations = [OUT_OF_ORDER, PERCENTAGE, *(hint for _, hint in SLIPS)]
+    others = [message for message in messages if message != first]
+    # A result that is close to the right one can neither show a relation nor deny it.
+    return first not in relations or all(m.startswith((CLOSE, ROUNDED)) for m in others)
 
 
 def diagnose(check: Check, case: SealedCase, right: Seal, answer: Answer) -> str | None:
@@ -54,14 +83,18 @@ def diagnose(check: Check, case: SealedCase, right: Seal, answer: Answer) -> str
         return made[0] if made else _out_of_order(check, case, answer)
 
     made = _mistakes(check, case, answer, _margin(check, answer, SAME))
+    if made and check.function:  # it fits every call, so it is no accident of rounding
+        return made[0]
     if _was_shortened(check, right, answer):
         return f"{ROUNDED} If you did not round it: {made[0]}" if made else ROUNDED
     if made:
         return made[0]
-    two_digits = _fine_rounding(answer, 0.051)
-    margin = np.maximum(_margin(check, answer, NEARLY_SAME), two_digits)
-    if len(near := _mistakes(check, case, answer, margin)) == 1:
+    if len(near := _mistakes(check, case, answer, _loose_margin(check, answer))) == 1:
         return near[0]
+    # No tolerance is so wide that a factor of 100 would match by chance.
+    share = replace(answer, values=tuple(value / 100 for value in answer.values))
+    if any(answer.values) and _was_shortened(check, right, share):
+        return PERCENTAGE
     return _out_of_order(check, case, answer) or _slip(check, right, answer)
 
 
@@ -116,6 +149,11 @@ def _margin(check: Check, answer: Answer, share: float) -> np.ndarray:
     """This share of each number, but no more than its tolerance, and not quite 0."""
     tolerances = _tolerances(check, answer)
     return np.clip(share * _sizes(answer), share * tolerances, tolerances)
+
+
+def _loose_margin(check: Check, answer: Answer) -> np.ndarray:
+    two_digits = _fine_rounding(answer, 0.051)
+    return np.maximum(_margin(check, answer, NEARLY_SAME), two_digits)
 
 
 def _tolerances(check: Check, answer: Answer) -> np.ndarray:

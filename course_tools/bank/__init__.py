@@ -1,10 +1,11 @@
 """Exam questions that are drawn afresh each time. A bank's file imports these names."""
 
+from ..questions.form import num
 from .figures import figure
 from .fitting import fit_counts
 from .inventing import between, pick, require
 from .parts import choice, number, several, written
-from .printing import line, num, summary, table
+from .printing import line, summary, table
 from .questions import question
 
 __all__ = [

@@ -4,79 +4,12 @@ Each function here refuses what cannot be right, and asks for another draw if it
 would leave the answer in doubt.
 """
 
-import math
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
 from inspect import cleandoc
-from typing import Any, Literal
+from typing import Any
 
+from ..questions.form import LETTERS, Option, Part, num, tolerance_of
 from .inventing import require
-from .printing import num
-
-LETTERS = "ABCDEFGH"
-
-
-@dataclass(frozen=True)
-class Option:
-    """`value` is the number that it shows, if it is one."""
-
-    text: str
-    is_right: bool
-    why: str
-    value: float | None = None
-
-
-@dataclass(frozen=True)
-class Part:
-    """The `options` of a number are its known mistakes, which only a solution shows.
-
-    A choice shows `offered` of its options. Writing gets `lines` of room on paper, and so
-    does the working for any other kind.
-    """
-
-    kind: Literal["number", "choice", "several", "written"]
-    ask: str
-    points: float
-    solution: str
-    lines: int = 0
-    options: tuple[Option, ...] = ()
-    offered: int = 0
-    value: float = 0.0
-    digits: int = 0
-    tolerance: float = 0.0
-    rubric: Mapping[str, float] = field(default_factory=dict)
-
-    def __post_init__(self) -> None:
-        if self.points not in range(1, 100):  # text2qti takes no halves
-            raise ValueError(f"a part's points must be 1, 2, 3..., not {self.points!r}")
-        if not (self.ask and self.solution and all(o.why for o in self.options)):
-            raise ValueError(
-                "a part needs its words, a solution, and each option's why"
-            )
-
-    @property
-    def instruction(self) -> str:
-        if self.kind == "number" and self.digits:
-            return f"Give {self.digits} decimal place{'s' if self.digits > 1 else ''}."
-        return {
-            "number": "Give a whole number.",
-            "choice": "Choose one.",
-            "several": "Choose all that apply.",
-        }.get(self.kind, "")
-
-    @property
-    def accepted(self) -> tuple[float, float]:
-        """The limits of a number's answer, as they are printed in a key."""
-        shown = round(self.value, self.digits)
-        low, high = shown - self.tolerance, shown + self.tolerance
-        return round(low, self.digits), round(high, self.digits)
-
-    @property
-    def answer(self) -> str:
-        if self.kind == "number":
-            return num(self.value, self.digits)
-        lettered = zip(LETTERS, self.options, strict=False)
-        return ", ".join(letter for letter, option in lettered if option.is_right)
 
 
 def number(
@@ -100,9 +33,7 @@ def number(
             f"digits must be from 0 to 4, as Canvas keeps no more: {digits}"
         )
     unit = 10.0**-digits
-    if tolerance is None:
-        tolerance = max(0.01 * abs(value), unit) if digits else 0
-    tolerance = round(math.ceil(tolerance / unit - 1e-9) * unit, digits)
+    tolerance = tolerance_of(value, digits, tolerance)
     require(not digits or abs(value) >= 5 * tolerance, "a guess of 0 is nearly right")
     require(digits or abs(value % 1 - 0.5) > 0.1, "the answer could round either way")
     wrong = [Option(num(x, digits), False, cleandoc(why), x) for x, why in mistakes]

@@ -1,15 +1,8 @@
-"""Write numbers, formulas, tables and statsmodels' output into a question."""
+"""Write formulas, tables and statsmodels' output into a question."""
 
 import math
 from collections.abc import Iterable, Mapping
 from typing import Any
-
-
-def num(value: float, digits: int = 2) -> str:
-    """Rounded, and with a true minus sign. It suits both prose and maths."""
-    if not math.isfinite(value):
-        raise ValueError(f"a number to be shown is {value}")
-    return f"{round(float(value), digits) + 0.0:.{digits}f}".replace("-", "−")
 
 
 def line(terms: Mapping[str, float], digits: int = 2) -> str:

@@ -1,4 +1,4 @@
-"""A question, and one draw of it."""
+"""A question of the bank, and how it is drawn."""
 
 import re
 import traceback
@@ -6,49 +6,21 @@ import zlib
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from inspect import cleandoc
 from pathlib import Path
 
 import numpy as np
 
 from ..errors import CourseError
-from ..notebooks.catalogue import NOTEBOOKS
-from .figures import Figure
+from ..notebooks.catalogue import QUESTIONS
+from ..questions.form import Draw, Figure, Option, Part, Passage
 from .inventing import DrawAgain
-from .parts import Option, Part
 
 Function = Callable[[np.random.Generator], Iterable[str | Figure | Part]]
-SHIPPED = NOTEBOOKS / "questions"
+SHIPPED = QUESTIONS
 _TRIES = 500
 _NOT_A_NUMBER = re.compile(r"(?<![\w\\])nan\b|\bnp\.(?:float|int)\d+\(")
-
-
-@dataclass
-class Passage:
-    """Some text, output or figures, and the parts that ask about them."""
-
-    stem: list[str | Figure] = field(default_factory=list)
-    parts: list[Part] = field(default_factory=list)
-
-
-@dataclass(frozen=True)
-class Draw:
-    question: "Question"
-    passages: list[Passage]
-
-    @property
-    def parts(self) -> list[Part]:
-        return [part for passage in self.passages for part in passage.parts]
-
-    @property
-    def points(self) -> float:
-        return sum(part.points for part in self.parts)
-
-    @property
-    def form(self) -> list[tuple[str, float, int]]:
-        """What must be the same in every draw, for versions to be equally hard."""
-        return [(part.kind, part.points, part.offered) for part in self.parts]
 
 
 @dataclass(frozen=True)
@@ -103,7 +75,8 @@ class Question:
             except DrawAgain as reason:
                 refusals[str(reason)] += 1
             else:
-                return Draw(self, _passages(blocks, rng))
+                passages = _passages(blocks, rng)
+                return Draw(self.name, passages, self.lessons, self.minutes)
         most = refusals.most_common(1)[0][0]
         raise ValueError(f"none of {_TRIES} draws was fair, most often because {most}")
 

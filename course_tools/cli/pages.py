@@ -23,6 +23,7 @@ plan_option = click.option(
     "--solutions", is_flag=True, help="Show solutions and rubrics, for staff."
 )
 @click.option("--no-code", is_flag=True, help="A reading version, without the code.")
+@click.option("--quick", is_flag=True, help="Use the saved figures, with no sliders.")
 @click.option(
     "--checks/--no-checks",
     default=None,
@@ -34,6 +35,7 @@ def handouts(
     plan_path: Path | None,
     solutions: bool,
     no_code: bool,
+    quick: bool,
     checks: bool | None,
 ) -> None:
     """Write a site: HTML pages, downloads, data and a search.
@@ -44,7 +46,7 @@ def handouts(
     from ..publish.site import build
 
     unit = plan.load(plan_path) if plan_path else None
-    options = {"solutions": solutions, "code": not no_code}
+    options = {"solutions": solutions, "code": not no_code, "quick": quick}
     build.handouts(names, out, say, unit=unit, checks=checks, **options)
 
 

@@ -74,8 +74,7 @@ def adapt(name: str, out: Path) -> None:
 def sync(names: tuple[str, ...], rerun: bool, renumber: bool) -> None:
     """Bring a notebook's .py, its .ipynb and its outputs into step.
 
-    Name your own notebooks or the course's, or none for all of the course's, with
-    its practice pages.
+    Name your own notebooks or the course's, or none for all of the course's.
     """
     from ..notebooks import numbers, pairs
 
@@ -87,7 +86,3 @@ def sync(names: tuple[str, ...], rerun: bool, renumber: bool) -> None:
             say([f"{path}:", *numbers.rewrite(path)])
         elif pairs.sync(path, rerun=rerun or not catalogue.is_shipped(path)):
             say([f"Synced {path.stem}"])
-    if not names:
-        from ..bank import practice
-
-        say(f"Drew {path.stem}" for path in practice.sync())

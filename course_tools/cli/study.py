@@ -18,9 +18,11 @@ def init(folder: Path, plan_path: Path | None) -> None:
 
     DIR is my-course unless you name another. It remembers its plan.
     """
+    from ..publish.workspace import practice
     from ..publish.workspace.prepare import prepare
 
     say(prepare(folder, plan_path).told)
+    say(practice.draw(folder))
 
 
 @click.command(context_settings={"ignore_unknown_options": True})

@@ -23,20 +23,22 @@ def _notebooks() -> Path:
 
 NOTEBOOKS = _notebooks()
 OUTLINE = NOTEBOOKS / "course.toml"
-START, PHRASEBOOK = "00_start_here", "r_to_python"
+QUESTIONS = NOTEBOOKS / "questions"
+START, PHRASEBOOK, REVIEW = "00_start_here", "r_to_python", "review"
 
 
 class Mock(NamedTuple):
-    """A mock exam, on all the lessons up to the `last`."""
+    """A mock exam on the first `share` of a plan's lessons. It needs `fewest`."""
 
     title: str
-    last: int
+    share: float
+    fewest: int
     minutes: int
 
 
 MOCKS = {
-    "mock_midterm": Mock("Mock mid-term exam", 12, 50),
-    "mock_final": Mock("Mock final exam", 29, 120),
+    "mock_midterm": Mock("Mock mid-term exam", 0.4, 4, 50),
+    "mock_final": Mock("Mock final exam", 1, 1, 120),
 }
 
 
@@ -65,16 +67,15 @@ def homework() -> list[Path]:
 
 
 @cache
-def practice() -> dict[Path, list[int]]:
-    """Each page of drawn questions, with the numbers of the lessons that it is on."""
-    pages = {f"practice_{number:02}": [number] for number in numbered()}
-    pages |= {name: list(range(1, mock.last + 1)) for name, mock in MOCKS.items()}
-    return {NOTEBOOKS / "practice" / f"{name}.ipynb": on for name, on in pages.items()}
+def practice() -> dict[str, Path]:
+    """The pages that are drawn from the bank. No file is at their paths."""
+    names = [*(f"practice_{number:02}" for number in numbered()), *MOCKS]
+    return {name: NOTEBOOKS / "practice" / f"{name}.ipynb" for name in names}
 
 
 def is_shipped(path: Path) -> bool:
     path = path.resolve()
-    return path.with_suffix(".py") in everything() or path in practice()
+    return path.with_suffix(".py") in everything() or path in practice().values()
 
 
 def find(name: str, among: Sequence[Path], folder: Path = Path()) -> Path:

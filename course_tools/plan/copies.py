@@ -26,11 +26,20 @@ class Copy:
     places: dict[Path, str]
 
 
-def lay_out(materials: list[Material], plan: Plan) -> list[Copy]:
-    """A copy of each material. A link to a page that is not in the plan loses its link."""
+def lay_out(materials: list[Material], plan: Plan, practice_at: str) -> list[Copy]:
+    """A copy of each material. A link to a page that is not in the plan loses its link.
+
+    `practice_at` is the address of the folder that has the practice pages, if it has one.
+    """
+    practice = {}
+    if practice_at and plan.practice:
+        names = [*(entry.name for entry in plan.practice), catalogue.REVIEW]
+        practice = {name: f"{practice_at}{name}.html" for name in names}
     places = [_places(material) for material in materials]
     homes = {
-        entry: _plain_place(entry) for entry in plan.entries if not entry.is_absent
+        entry: _plain_place(entry)
+        for entry in plan.entries
+        if not (entry.is_absent or entry.is_practice)
     }
     for material, place in zip(materials, places, strict=True):
         homes[material.entry] = place[material.entry.path]
@@ -41,7 +50,9 @@ def lay_out(materials: list[Material], plan: Plan) -> list[Copy]:
         home = place.pop(material.entry.path)
         nb = material.for_students()
         colab.add_installer(nb, plan.address)
-        _finish(nb, material, home, pages)
+        if practice and (following := _next_steps(material.entry, plan)):
+            nb.cells.append(new_markdown_cell(following))
+        _finish(nb, material, home, pages, practice)
         files = {home: notebook.dumps(nb).encode()}
         files |= {name: file.read_bytes() for file, name in place.items()}
         copies.append(Copy(home, files, place))
@@ -62,9 +73,18 @@ def listed_name(file: Path, plan: Plan) -> str:
     return f"files/{plan.name_of(file)}"
 
 
+def _next_steps(entry: PlannedPage, plan: Plan) -> str:
+    """The last words of a lesson: its practice, and the homework on it."""
+    if not (practice := plan.practice_on(entry.name)):
+        return ""
+    text = f"**Next:** [practice questions]({practice.name}.ipynb), in your browser."
+    for later in plan.taught:
+        if entry.names & set(later.needs) and later.is_homework and not later.is_absent:
+            return f"{text} Then do [{later.name}](<{later.name}.ipynb>)."
+    return text
+
+
 def _plain_place(entry: PlannedPage) -> str:
-    if entry.path in catalogue.practice():
-        return f"practice/{entry.name}.ipynb"
     return f"{'homework/' if entry.is_homework else ''}{entry.name}.ipynb"
 
 
@@ -83,7 +103,11 @@ def _places(material: Material) -> dict[Path, str]:
 
 
 def _finish(
-    nb: NotebookNode, material: Material, home: str, pages: dict[str, str]
+    nb: NotebookNode,
+    material: Material,
+    home: str,
+    pages: dict[str, str],
+    practice: dict[str, str],
 ) -> None:
     """Take out what only an author needs, and point links at the other copies."""
 
@@ -94,7 +118,7 @@ def _finish(
         if Path(os.path.normpath(material.folder / target)) in material.files:
             return link.address
         if target.stem not in pages:
-            return None
+            return practice.get(target.stem)
         way = posixpath.relpath(pages[target.stem], posixpath.dirname(home) or ".")
         return link.moved_to(quote(way))
 
@@ -117,6 +141,8 @@ def _caption(cell: NotebookNode, figure: int) -> list[NotebookNode]:
     caption, alt = (cell.metadata.get(key, "") for key in ("caption", "alt"))
     if not figure or not (caption or alt):
         return []
+    if any(output.has_controls for output in outputs.of_cell(cell)):
+        caption = f"*Before you move a control:* {caption}"
     text = f"**Figure {figure}.** {caption}".strip()
     if alt:
         text += "\n\n<details><summary>What the figure shows</summary>"

@@ -13,6 +13,7 @@ from ..homework.rehearse import rehearse_if_private
 from ..notebooks import links, notebook, own, pairs
 from ..notebooks.markdown import PARSER
 from ..privacy.publishing import refuse_private_file
+from ..questions import checkpoints, in_notebook
 from . import solutions, start_page
 from .plan import Plan, PlannedPage
 
@@ -42,9 +43,8 @@ class Material:
             return release.issue(self.homework, checks=self.entry.checks)
         if source.is_issued(self.nb):
             return notebook.parse(self.entry.path)
-        return notebook.assemble(
-            [c for c in self.nb.cells if c.source or c.get("outputs")]
-        )
+        cells = [c for c in self.nb.cells if c.source or c.get("outputs")]
+        return in_notebook.with_places_to_answer(notebook.assemble(cells))
 
 
 def load(entry: PlannedPage, plan: Plan, *, publish: bool = True) -> Material:
@@ -65,6 +65,7 @@ def load(entry: PlannedPage, plan: Plan, *, publish: bool = True) -> Material:
         material.nb, material.read, _ = own.checked(nb, path)
     material.version = version(entry, nb, material.read)
     material.nb = notebook.public(material.nb)
+    checkpoints.refuse_faulty(material.nb, path)
     start_page.fill(material.nb, plan)
     _gather_files(material, plan)
     if publish:

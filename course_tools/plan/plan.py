@@ -12,6 +12,7 @@ from functools import cache
 from pathlib import Path
 
 from nbformat import NotebookNode
+from nbformat.v4 import new_markdown_cell
 
 from ..errors import CourseError
 from ..homework import source
@@ -23,7 +24,7 @@ from .plan_file import PageTable, SectionTable
 #: Plans that the course ships, which `--plan` takes by name.
 READY_MADE = NOTEBOOKS / "plans"
 #: The site's own pages have these names.
-_RESERVED = {"index", "search", "running"}
+_RESERVED = {"index", "search", "running", catalogue.REVIEW}
 
 
 @dataclass(frozen=True)
@@ -59,11 +60,23 @@ class PlannedPage:
         return not is_shipped(self.path)
 
     @property
+    def is_practice(self) -> bool:
+        """Whether it is drawn from the bank, and so has no notebook."""
+        return self.path == catalogue.practice().get(self.name)
+
+    @property
+    def lessons(self) -> list[int]:
+        """The numbers of the lessons that a practice page is on."""
+        return [int(name[:2]) for name in self.needs]
+
+    @property
     def is_homework(self) -> bool:
         return self.is_absent or source.is_homework(self.glance())
 
     def glance(self) -> NotebookNode:
         """Its cells, read quickly and not run. There are none if it is not here."""
+        if self.is_practice:
+            return _heading_of_practice(self)
         if not self.is_own:
             return _saved(self.path)
         here = self.path.is_file()
@@ -127,11 +140,12 @@ class Plan:
     def practice_on(self, name: str) -> PlannedPage | None:
         """The page of questions on this lesson alone."""
         names = {x for entry in self.taught if entry.name == name for x in entry.names}
-        return next((p for p in self.practice if set(p.needs) <= names), None)
+        pages = [page for page in self.practice if page.name not in catalogue.MOCKS]
+        return next((page for page in pages if set(page.needs) <= names), None)
 
     @property
     def mocks(self) -> tuple[PlannedPage, ...]:
-        return tuple(page for page in self.practice if len(page.needs) > 1)
+        return tuple(page for page in self.practice if page.name in catalogue.MOCKS)
 
     def label_of(self, name: str) -> str:
         """Its title, and that of the page's week."""
@@ -316,14 +330,34 @@ class _Reader:
 
 
 def _practice(sections: tuple[Section, ...]) -> Iterator[PlannedPage]:
-    """The pages of questions whose lessons are all taught, as they are or adapted."""
+    """The questions on the course's lessons that are taught, as they are or adapted."""
+    lessons = {path.stem for path in catalogue.numbered().values()}
     entries = [entry for section in sections for entry in section.entries]
-    taught = {name for entry in entries for name in entry.names}
-    lessons = catalogue.numbered()
-    for path, numbers in catalogue.practice().items():
-        needs = tuple(lessons[number].stem for number in numbers)
-        if taught.issuperset(needs) and path.stem not in taught:
-            yield PlannedPage(path, needs=needs)
+    originals = dict.fromkeys(entry.replaces or entry.name for entry in entries)
+    taught = [name for name in originals if name in lessons]
+    pages = {f"practice_{name[:2]}": [name] for name in taught}
+    for name, mock in catalogue.MOCKS.items():
+        examined = taught[: round(mock.share * len(taught))]
+        if len(examined) >= mock.fewest:
+            pages[name] = examined
+    for name, needs in pages.items():
+        if not any(entry.name == name for entry in entries):
+            yield PlannedPage(catalogue.practice()[name], needs=tuple(needs))
+
+
+def _heading_of_practice(page: PlannedPage) -> NotebookNode:
+    numbers = sorted(page.lessons)
+    if mock := catalogue.MOCKS.get(page.name):
+        which = (
+            f"lesson{'s' if len(numbers) > 1 else ''} {', '.join(map(str, numbers))}"
+        )
+        if len(numbers) == numbers[-1] - numbers[0] + 1 > 2:
+            which = f"lessons {numbers[0]} to {numbers[-1]}"
+        text = f"# {mock.title}\n\n*A whole paper on {which}.*"
+    else:
+        title, _, _ = notebook.title_of(_saved(catalogue.numbered()[numbers[0]]).cells)
+        text = f"# Practice {title}\n\n*Exam questions on lesson {numbers[0]}.*"
+    return notebook.assemble([new_markdown_cell(text)])
 
 
 @cache

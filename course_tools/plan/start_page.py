@@ -3,6 +3,7 @@
 from nbformat import NotebookNode
 
 from ..notebooks import notebook
+from ..notebooks.catalogue import REVIEW
 from .plan import Plan, PlannedPage
 
 #: Where a working folder keeps the solutions that its plan has released.
@@ -43,6 +44,9 @@ def _outline(plan: Plan) -> list[str]:
                 lines.append(
                     f"- **{link}**{extra}  \n  {page.question or summary}".rstrip()
                 )
+    if plan.practice:
+        lines += ["", "### Review", ""]
+        lines.append(f"[The review]({REVIEW}.ipynb) has the practice that you missed.")
     return lines
 
 

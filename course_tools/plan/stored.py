@@ -39,7 +39,7 @@ def load(saved: dict[str, Any]) -> Plan:
     """The course's pages are found again. The instructor's own files are not."""
     shipped = {
         Path(path.stem): path
-        for path in [*catalogue.everything(), *catalogue.practice()]
+        for path in [*catalogue.everything(), *catalogue.practice().values()]
     }
     return _PLAN.validate_python(saved).with_pages(
         lambda page: replace(page, path=shipped.get(page.path, page.path))

@@ -129,6 +129,11 @@ def successes_only(beta, covariates, y):
     return np.log(expit(beta[0] + covariates @ beta[1:]))[y == 1].sum()
 
 
+def term_by_term(beta, covariates, y):
+    p = expit(beta[0] + covariates * beta[1:])
+    return np.log(np.where(y == 1, p, 1 - p)).sum()
+
+
 def log_of_product(beta, covariates, y):
     p = expit(beta[0] + covariates @ beta[1:])
     with np.errstate(divide="ignore"):
@@ -139,7 +144,7 @@ key.question(
     "log_likelihood",
     log_likelihood,
     points=3,
-    hint="Find the probability of what happened in each row, and add their logs.",
+    hint="Use @ for the linear predictors. Add the log-probabilities of the outcomes.",
     shown=[
         (np.array([-1.0, 0.5]), np.array([[1], [3], [6]]), np.array([0, 1, 1])),
         (
@@ -160,6 +165,9 @@ key.question(
     ],
     mistakes={
         "The rows with y = 0 also contribute.": successes_only,
+        "Each row needs one linear predictor. * multiplies term by term, so use @.": (
+            term_by_term
+        ),
         "The intercept is missing from the linear predictor.": (
             lambda beta, x, y: log_likelihood(np.r_[0, beta[1:]], x, y)
         ),

@@ -155,6 +155,15 @@ key.question(
         "That multiplies by the probability. A weight is its inverse.": (
             means_with(lambda e: e, lambda e: 1 - e)
         ),
+        "Those are plain means. Give each person a weight.": (
+            means_with(lambda e: 1, lambda e: 1)
+        ),
+        "The exposed have their weights, but the unexposed have none.": (
+            means_with(lambda e: 1 / e, lambda e: 1)
+        ),
+        "The unexposed have their weights, but the exposed have none.": (
+            means_with(lambda e: 1, lambda e: 1 / (1 - e))
+        ),
         "Those weights represent only the exposed, not everyone.": (
             means_with(lambda e: 1, lambda e: e / (1 - e))
         ),

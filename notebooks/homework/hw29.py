@@ -122,7 +122,7 @@ key.question(
         "That always tests at the 5% level. Use the argument `level`.": (
             lambda p1, p2, power, level: arm_size(p1, p2, power, 0.05)
         ),
-        "Use the quantile at the power, and not at one minus the power.": (
+        "One quantile is negative. Take them at the power, and at 1 - level / 2.": (
             lambda p1, p2, power, level: arm_size(p1, p2, 1 - power, level)
         ),
         "That is the total for both arms.": lambda *plan: 2 * arm_size(*plan),

@@ -23,7 +23,7 @@ import nbformat
 
 from course_tools.grading.grade import Options, grade
 from course_tools.homework import source
-from course_tools.notebooks import catalogue, prose
+from course_tools.notebooks import prose
 from course_tools.plan import plan
 from course_tools.publish.assign import assign
 from course_tools.publish.site.build import handouts
@@ -132,9 +132,9 @@ def main(python, *names):
             threading.Thread(target=server.serve_forever, daemon=True).start()
             address = f"http://127.0.0.1:{server.server_port}/"
             unit = replace(plan.course(), address=address)
-            handouts(names, site, lambda _: None, unit=unit)
-            no_code = catalogue.practice()
-            entries = [e for e in unit.select(names) if e.path not in no_code]
+            entries = [e for e in unit.select(names) if not e.is_practice]
+            pages = [entry.name for entry in entries]
+            handouts(pages, site, lambda _: None, unit=unit, quick=True)
             found = failures(Colab(Path(python).absolute(), address, work), entries)
             server.shutdown()
     print(*found, f"{len(entries)} notebooks, {len(found)} failures.", sep="\n\n")

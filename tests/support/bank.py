@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 
 import numpy as np
 
-from course_tools.bank import writing
+from course_tools.questions import writing
 
 NUMBER = re.compile(r"(?:(?<![\w)])[-−] ?)?(?<![\w.])\d+(?:,\d{3})*(?:\.\d+)?")
 PICTURE = re.compile(r"base64,[\w+/=]+")

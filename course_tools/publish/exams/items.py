@@ -6,13 +6,11 @@ An LMS question has one answer, so each part of a question becomes a group of it
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from ...bank import writing
-from ...bank.figures import Figure
-from ...bank.parts import Part
-from ...bank.questions import Draw
 from ...files import digest
 from ...notebooks.formulas import Maths
 from ...notebooks.markdown import Formulas
+from ...questions import writing
+from ...questions.form import Draw, Figure, Part
 
 
 @dataclass(frozen=True)
@@ -48,7 +46,7 @@ def groups(draws: list[Draw], number: int) -> dict[str, list[Item]]:
             stem = [*stem, *passage.stem]
             for part in passage.parts:
                 name = f"Question {number:02}{next(labels)}"
-                item = Item(f"{name}, draw {index}", stem, part, draw.question.lessons)
+                item = Item(f"{name}, draw {index}", stem, part, draw.lessons)
                 found.setdefault(name, {}).setdefault(item.question(str), item)
     return {name: list(items.values()) for name, items in found.items()}
 

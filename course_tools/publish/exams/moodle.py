@@ -4,11 +4,11 @@ import base64
 import html
 import xml.etree.ElementTree as ET
 
-from ...bank import writing
-from ...bank.parts import Part
 from ...files import digest
 from ...notebooks.formulas import Maths
 from ...privacy.contents import EXAM_MARK
+from ...questions import writing
+from ...questions.form import Part
 from .items import Item, as_html
 
 _TYPES = {"number": "numerical", "written": "essay"}

@@ -9,12 +9,11 @@ from typing import Any
 import jinja2
 from markupsafe import Markup
 
-from ...bank import writing
-from ...bank.parts import LETTERS
-from ...bank.questions import Draw
 from ...files import digest
 from ...privacy.contents import EXAM_MARK
 from ...privacy.folders import EXAM
+from ...questions import writing
+from ...questions.form import LETTERS, Draw
 from ...render.trusted import Trusted
 from ..manifest import File
 from . import folder
@@ -59,7 +58,7 @@ class Page:
         self._values = {"exam": exam, "draws": draws, "markup": self._markup}
         self.questions = []
         for number, draw in enumerate(draws, start=1):
-            with draw.question.blamed():
+            with exam.questions[number - 1].blamed():
                 one = self._render(f"{kind}_question.html", draw=draw, number=number)
             self.questions.append(Markup(one))
 

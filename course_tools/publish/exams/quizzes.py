@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from ...bank import writing
 from ...privacy.folders import QUIZ
+from ...questions import writing
 from ...render.trusted import Trusted
 from ..manifest import File
 from . import canvas, folder, items, moodle
@@ -16,7 +16,7 @@ def write(exam: Exam, out: Path) -> list[str]:
     """Return what to say."""
     groups: dict[str, list[items.Item]] = {}
     for number, draws in enumerate(exam.draws("quiz"), start=1):
-        with draws[0].question.blamed():
+        with exam.questions[number - 1].blamed():
             for name, group in items.groups(draws, number).items():
                 # An LMS would show a faulty formula to a student, so typeset one here.
                 options = writing.options(group[0].part)

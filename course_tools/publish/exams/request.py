@@ -14,12 +14,14 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from ...bank import files, writing
-from ...bank.questions import SHIPPED, Draw, Question
+from ...bank import files
+from ...bank.questions import SHIPPED, Question
 from ...bank.selection import select
 from ...errors import CourseError
 from ...plan import plan_file
 from ...privacy.contents import EXAM_MARK
+from ...questions import writing
+from ...questions.form import Draw
 from ...render.trusted import Trusted
 
 #: How often each of an instructor's questions is drawn, to find a fault before it counts.

@@ -1,9 +1,11 @@
 """Write a page's cells and their outputs as HTML."""
 
 import base64
+import html
 import io
 from dataclasses import replace
 from itertools import zip_longest
+from urllib.parse import quote
 
 from bs4 import BeautifulSoup
 from nbformat import NotebookNode
@@ -11,8 +13,12 @@ from PIL import Image
 
 from ...notebooks import outputs
 from ...notebooks.outputs import CellOutput
+from ...questions import checkpoints
+from ...questions.form import Draw
 from ...render.outputs import as_html
 from ...render.trusted import Trusted, highlight
+from .asking import Asked, QuestionWriter
+from .templating import templates
 
 _BOXES = ("objectives", "trap", "exercise", "takeaways", "solution")
 #: A longer output loses its middle.
@@ -24,12 +30,26 @@ _WIDE_TABLE = 130
 
 
 class CellWriter:
-    """Numbers the figures as it goes. Problems raise ValueError."""
+    """Numbers the figures, and gathers the questions, as it goes.
 
-    def __init__(self, markup: Trusted) -> None:
-        self._markup, self._figures = markup, 0
+    `films` has the sliders' frames, by their cell's id. Problems raise ValueError.
+    """
+
+    def __init__(
+        self,
+        markup: Trusted,
+        page: str = "",
+        films: dict[str, list[dict]] | None = None,
+    ) -> None:
+        self.questions: list[Asked] = []
+        self._markup = markup
+        self._page = page
+        self._films = films or {}
+        self._figures = 0
 
     def cell(self, cell: NotebookNode) -> str:
+        if draw := checkpoints.read(cell):
+            return self._question(draw, cell)
         if cell.cell_type == "markdown":
             text = self._markup.markdown(cell.source, cell.get("attachments"))
             boxes = [tag for tag in cell.metadata.get("tags", []) if tag in _BOXES]
@@ -38,6 +58,21 @@ class CellWriter:
             return ""
         shown = [self._output(output, cell) for output in outputs.of_cell(cell)]
         return "\n".join([highlight(cell.source) if cell.source else "", *shown])
+
+    def _question(self, draw: Draw, cell: NotebookNode) -> str:
+        tag = checkpoints.tag_of(cell)
+        writer = QuestionWriter(self._markup)
+        source = f"See [the lesson]({quote(self._page)}.ipynb)."
+        written = writer.draw(draw, source, cell.get("attachments"))
+        asked = Asked(f"{self._page}/{draw.name}", self._page, [written])
+        self.questions.append(asked)
+        lead = writer.inline(
+            f"Checkpoint: {draw.title}" if tag == "checkpoint" else draw.title
+        )
+        return (
+            f'<div class="box {tag}" data-id="{html.escape(asked.id)}">'
+            f'<p class="lead">{lead}</p>{written}</div>'
+        )
 
     def _output(self, output: CellOutput, cell: NotebookNode) -> str:
         if output.is_picture:
@@ -63,11 +98,17 @@ class CellWriter:
             style = f"--width:{width}px"
             image = f'<div class="wide" tabindex="0" style="{style}">{image}</div>'
         caption = self._markup.inline(cell.metadata.get("caption", ""))
+        controls = ""
         if output.has_controls:
-            caption += " <em>The notebook has controls for this figure.</em>"
-            caption += f' <a data-slide="{cell.id}"></a>'
+            caption += ' <span class="no-controls"><em>The notebook has controls for '
+            caption += f'this figure.</em> <a data-slide="{cell.id}"></a></span>'
+        if output.has_controls and (films := self._films.get(cell.id)):
+            film = films.pop(0)
+            sliders = templates().get_template("sliders.html")
+            controls = sliders.render(controls=film["controls"], frames=film["small"])
+            caption = f'<em class="first-setting">At the first setting:</em> {caption}'
         return (
-            f"<figure>{image}<figcaption><b>Figure {self._figures}.</b> {caption}"
+            f"<figure>{image}{controls}<figcaption><b>Figure {self._figures}.</b> {caption}"
             "</figcaption></figure>"
         )
 

@@ -51,6 +51,13 @@ class Folder:
         saved = self._manifest.facts.get("plan")
         return stored.load(saved).with_pages(titled) if saved else None
 
+    def is_current(self, name: str, inputs: str) -> bool:
+        """Whether the page was made from these inputs, and is here with all its files."""
+        page = self.pages.get(name)
+        if not page or page.body is None or page.note.inputs != inputs:
+            return False
+        return all(map(self._manifest.found, page.note.files))
+
     def follow(self, unit: Plan | None) -> bool:
         """Note any plan that is given, and the withheld sets. True if either is new."""
         facts = (
@@ -61,7 +68,7 @@ class Folder:
         is_new, self._manifest.facts = facts != self._manifest.facts, facts
         return is_new
 
-    def write(self, plan: Plan) -> None:
+    def write(self, plan: Plan, *, set_aside: bool = False) -> None:
         """Leave in the folder just what belongs to its pages and decks."""
         refuse_strays(self.path, self._manifest.versions)
         keep = {f"{name}.html" for name in self.pages} | {
@@ -74,7 +81,7 @@ class Folder:
                 page.note.solutions == "rubrics" for page in self.pages.values()
             ):
                 self._refuse_stray_solutions()
-        self._manifest.update(self._files(plan), keep)
+        self._manifest.update(self._files(plan), keep, set_aside=set_aside)
 
     def _take(self, name: str) -> None:
         found = self._manifest.found(name)
@@ -90,6 +97,7 @@ class Folder:
         """A page comes after its downloads, so that its note is never ahead of them."""
         if self.pages:
             yield from map(File, self.downloads, self.downloads.values())
+        if any(page.note.downloads for page in self.pages.values()):
             for name, content in {
                 colab.WHEEL: colab.wheel(),
                 **colab.data_files(),

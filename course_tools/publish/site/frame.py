@@ -4,24 +4,26 @@ import html
 import re
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass
-from functools import cache
+from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 from urllib.parse import quote
 
-import jinja2
-
+from ...notebooks.catalogue import REVIEW
 from ...plan import colab, copies
 from ...plan.plan import Plan, Section
 from ...render.trusted import Trusted
 from ..manifest import File
 from ..slides.deck import SUFFIX, DeckNote
+from . import review
 from .notes import Page, PageNote
+from .templating import templates
 
-TEMPLATES = Path(__file__).parent / "templates"
 #: A body has these gaps, which are filled according to what else is in the site.
 _PAGE_LINK = re.compile(r'<a data-page="([^"#]*)(#[^"]*)?"(?: href="[^"]*")?')
 _SLIDE_LINK = re.compile(r'<a data-slide="(\w+)"[^>]*>[^<]*')
+#: What shows that a body has a question or a slider, and so needs the script.
+_LIVE = re.compile(r'<div class="(?:draw|controls)">')
 
 
 class Group(NamedTuple):
@@ -39,6 +41,24 @@ class Site:
     plan: Plan
     notes: dict[str, PageNote]
     decks: dict[str, DeckNote]
+
+    @cached_property
+    def has_review(self) -> bool:
+        has_questions = any(note.questions for note in self.notes.values())
+        return has_questions and REVIEW not in self.notes
+
+    @property
+    def has_notebooks(self) -> bool:
+        return any(note.downloads for note in self.notes.values())
+
+    @cached_property
+    def addresses(self) -> dict[str, str]:
+        """The address for each name that a link may give."""
+        pages = {name: name for name in self.notes}
+        pages |= {e.replaces: e.name for e in self.plan.entries if e.name in self.notes}
+        if self.has_review:
+            pages[REVIEW] = REVIEW
+        return {name: f"{quote(page)}.html" for name, page in pages.items() if name}
 
     def groups(self, here: dict[str, Any], others: str) -> list[Group]:
         """The plan's headings over what is `here`, and `others` over the rest of it."""
@@ -88,7 +108,6 @@ def site(
     if not pages:
         return
     groups = whole.groups(pages, "From your instructor")
-    planned = [pages[name].note for group in groups[:-1] for name in group.pages]
     passages = []
     for group in groups:
         for name in group.pages:
@@ -98,10 +117,11 @@ def site(
                 text = text if anchor else f"{note.summary} {text}"
                 passages.append([address, note.title, heading, text, is_exercise])
             if body is not None:
-                previous, following = _neighbours(note, planned)
+                previous, following = _neighbours(name, whole)
                 values = {
                     "body": _linked(body, name, whole),
                     "glyphs": pages[name].glyphs,
+                    "is_live": bool(_LIVE.search(body)),
                 }
                 text = _framed(
                     "page.html",
@@ -115,9 +135,13 @@ def site(
                 yield File(f"{name}.html", text, asdict(note))
     data = list(colab.data_files())
     yield File("search.html", _framed("search.html", whole, passages=passages))
-    yield File(
-        "running.html", _framed("running.html", whole, wheel=colab.WHEEL, data=data)
-    )
+    if whole.has_notebooks:
+        running = _framed("running.html", whole, wheel=colab.WHEEL, data=data)
+        yield File("running.html", running)
+    if whole.has_review:
+        lessons = review.lessons(plan, whole.notes)
+        text = _framed("review.html", whole, lessons=lessons, is_live=True)
+        yield File(f"{REVIEW}.html", text)
     yield File("index.html", _framed("index.html", whole, groups=groups))
 
 
@@ -128,13 +152,6 @@ def unframed(page: str) -> tuple[str | None, str]:
         for part in ("body", "glyphs")
     )
     return body or None, glyphs
-
-
-@cache
-def templates() -> jinja2.Environment:
-    return jinja2.Environment(
-        loader=jinja2.FileSystemLoader(TEMPLATES), autoescape=True, trim_blocks=True
-    )
 
 
 def _framed(template: str, whole: Site, **values: Any) -> str:
@@ -148,14 +165,12 @@ def _framed(template: str, whole: Site, **values: Any) -> str:
 
 def _linked(body: str, name: str, whole: Site) -> str:
     """Give an address to each link whose page or slide is here, and to no other."""
-    pages = {name: name for name in whole.notes}
-    pages |= {e.replaces: e.name for e in whole.plan.entries if e.name in whole.notes}
     sliders = whole.decks[name].sliders if name in whole.decks else {}
 
     def to_page(found: re.Match[str]) -> str:
         opening = f'<a data-page="{found[1]}{found[2] or ""}"'
-        if target := pages.get(html.unescape(found[1])):
-            return f'{opening} href="{quote(target)}.html{found[2] or ""}"'
+        if address := whole.addresses.get(html.unescape(found[1])):
+            return f'{opening} href="{address}{found[2] or ""}"'
         return opening
 
     def to_slide(found: re.Match[str]) -> str:
@@ -168,12 +183,16 @@ def _linked(body: str, name: str, whole: Site) -> str:
     return _SLIDE_LINK.sub(to_slide, _PAGE_LINK.sub(to_page, body))
 
 
-def _neighbours(
-    note: PageNote, planned: list[PageNote]
-) -> tuple[PageNote | None, PageNote | None]:
-    """Lessons lead to lessons, and homework to homework."""
-    series = [None, *(x for x in planned if x.homework == note.homework), None]
-    if note not in series:
-        return None, None
-    position = series.index(note)
-    return series[position - 1], series[position + 1]
+def _neighbours(name: str, whole: Site) -> list[PageNote | None]:
+    """A lesson leads to its practice, and that to its homework."""
+    plan = whole.plan
+    order = [plan.start.name] if plan.start else []
+    for entry in plan.taught:
+        order += [entry.name, whole.practice_on(entry.name)]
+    order += [entry.name for entry in [*plan.mocks, *plan.reference]]
+    series = [whole.notes[n] for n in dict.fromkeys(order) if n in whole.notes]
+    names = [note.name for note in series]
+    if name not in names:
+        return [None, None]
+    padded, position = [None, *series, None], names.index(name)
+    return [padded[position], padded[position + 2]]

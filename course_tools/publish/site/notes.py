@@ -14,6 +14,8 @@ class PageNote:
     """`files` go with the page, and `downloads` are those of them that it offers.
 
     `source` is the version of its material, or is empty if that is not known.
+    `inputs` changes with all that the page is made from, if that can be told in advance.
+    A `quick` page has no sliders. `questions` gives the lesson of each question.
     """
 
     name: str
@@ -29,6 +31,9 @@ class PageNote:
     files: list[str] = field(default_factory=list)
     source: str = ""
     passages: list[Passage] = field(default_factory=list)
+    inputs: str = ""
+    quick: bool = True
+    questions: dict[str, str] = field(default_factory=dict)
 
 
 @dataclass

@@ -12,11 +12,13 @@ from ...notebooks import catalogue, notebook, outputs
 from ...plan import colab
 from ...plan.copies import Copy
 from ...plan.material import Material
+from ...questions.checkpoints import tag_of
 from ...render.trusted import Trusted
-from . import homework, search
+from ..slides import projection
+from . import asking, homework, search
 from .cells import CellWriter
-from .frame import templates
 from .notes import Page, PageNote, Solutions
+from .templating import templates
 
 #: The site's folder of notebooks, which is laid out like a student's.
 DOWNLOADS = "notebooks"
@@ -26,11 +28,12 @@ DOWNLOADS = "notebooks"
 class Style:
     solutions: Solutions
     code: bool
+    quick: bool
 
 
 def downloads(copy: Copy) -> dict[str, bytes]:
     """A page's notebook and files, and all of them in one zip."""
-    inside = {re.sub("^(homework|practice)/", "", n): x for n, x in copy.files.items()}
+    inside = {re.sub("^homework/", "", n): x for n, x in copy.files.items()}
     files = copy.files | {
         f"{PurePosixPath(copy.notebook).stem}.zip": colab.zipped(inside)
     }
@@ -40,7 +43,10 @@ def downloads(copy: Copy) -> dict[str, bytes]:
 def make(
     material: Material, copy: Copy, downloads: dict[str, bytes], style: Style
 ) -> Page:
-    """Whatever the user should know is added to the material's notices."""
+    """What the user should know is added to the material's notices.
+
+    If the page has questions, their file for the review is added to `downloads`.
+    """
     entry, numbered = material.entry, _cells(material, style)
     prose = [
         cell for _, cell in numbered if cell.cell_type == "markdown" and cell.source
@@ -62,13 +68,14 @@ def make(
         code=style.code,
         downloads=[f"{DOWNLOADS}/{copy.notebook}", *zips],
         checks=entry.checks or material.homework is None,
-        files=list(downloads),
+        quick=style.quick,
         source=material.version,
     )
 
     addresses = {file: f"{DOWNLOADS}/{name}" for file, name in copy.places.items()}
     markup = Trusted(material.folder, addresses)
-    writer, cells = CellWriter(markup), []
+    films = _films(material) if has_sliders(material, style) else {}
+    writer, cells = CellWriter(markup, entry.name, films), []
     try:  # the index and other pages show these too
         Trusted(Path()).inline(f"{title}\n{summary}")
     except ValueError as error:
@@ -82,13 +89,31 @@ def make(
         if any(o.is_picture and not o.alt for o in outputs.of_cell(cell)):
             material.notices.append(f'{place}: give this figure an alt="...".')
     body = templates().get_template("body.html").render(markup=markup, cells=cells)
+    if writer.questions:
+        note.questions = {asked.id: asked.lesson for asked in writer.questions}
+        for_review = asking.for_review(writer.questions, markup.glyphs)
+        downloads[asking.file_name(entry.name)] = for_review
+    note.files = list(downloads)
     if not note.solutions:
-        exercises = [
-            note.homework or "exercise" in c.metadata.get("tags", [])
-            for _, c in numbered
-        ]
+        exercises = [note.homework or bool(tag_of(cell)) for _, cell in numbered]
         note.passages = search.passages(zip(cells, exercises, strict=True))
     return Page(note, body, "".join(markup.glyphs.values()))
+
+
+def has_sliders(material: Material, style: Style) -> bool:
+    """Drawing frames runs all the code, so a homework's would show its solutions."""
+    if style.quick or material.homework:
+        return False
+    shown = (output for cell in material.nb.cells for output in outputs.of_cell(cell))
+    return any(output.has_controls for output in shown)
+
+
+def _films(material: Material) -> dict[str, list[dict]]:
+    nb = projection.redrawn(projection.slot(material), material.entry.path)
+    return {
+        cell.id: [output.frames for output in outputs.of_cell(cell) if output.frames]
+        for cell in nb.cells
+    }
 
 
 def _cells(material: Material, style: Style) -> list[tuple[int, NotebookNode]]:

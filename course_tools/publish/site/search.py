@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 _HEADING = re.compile(r'<h[23][^>]* id="([^"]*)"[^>]*>(.*?)</h[23]>')
 _BLOCK_END = re.compile(r"</(?:p|li|td|th|pre|div|summary|figcaption|h\d)>|<br/?>")
+_NOT_SHOWN = re.compile(r"<(template|script|button)\b.*?</\1>", re.S)
 _FORMULA = re.compile(r'<svg [^>]*aria-label="([^"]*)"[^>]*>')
 
 
@@ -24,7 +25,7 @@ def passages(cells: Iterable[tuple[str, bool]]) -> list[Passage]:
     found: dict[tuple[str, str, bool], str] = {}
     anchor = heading = ""
     for markup, is_exercise in cells:
-        pieces = [anchor, heading, *_HEADING.split(markup)]
+        pieces = [anchor, heading, *_HEADING.split(_NOT_SHOWN.sub("", markup))]
         for start in range(0, len(pieces), 3):
             anchor, heading, text = pieces[start : start + 3]
             key = html.unescape(anchor), _plain(heading), is_exercise

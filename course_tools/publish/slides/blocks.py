@@ -10,9 +10,6 @@ from ...notebooks.markdown import PARSER
 _DEFINITIONS = re.compile(r"\$+\s*\\(?:(?:re)?newcommand|def\b|DeclareMathOperator)")
 _ALONE, _INLINE = "\ue002", "\ue004"
 _HELD = re.compile(f"[{_ALONE}{_INLINE}](\\d+)\ue003")
-_ANSWER = re.compile(
-    r"<details[^>]*>\s*(?:<summary>.*?</summary>)?(.*)</details>", re.S
-)
 #: Maths, code, comments and brackets, which no sentence ends in, or else its end.
 _STOP = re.compile(
     r"\$.*?\$|`.*?`|<!--.*?-->|\*\*.*?\*\*|\[.*?\]|(?P<end>[.?!])(?=\s+[A-Z])", re.S
@@ -67,12 +64,6 @@ def split(text: str) -> list[Block]:
 
 def join(blocks: list[Block]) -> str:
     return "\n\n".join(block.text for block in blocks)
-
-
-def question_and_answer(text: str) -> tuple[str, str]:
-    """A cell without its folded answer, and the answer."""
-    found = _ANSWER.search(text)
-    return (_ANSWER.sub("", text), found[1]) if found else (text, "")
 
 
 def first_sentence(paragraph: str) -> str:

@@ -3,20 +3,17 @@
 import os
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from functools import cache
+from functools import partial
 from pathlib import Path
 
-import psutil
 from markupsafe import escape
-from nbformat import NotebookNode
 
-from ...errors import CourseError
-from ...notebooks import notebook, outputs, pairs, software
+from ...notebooks import outputs, pairs
 from ...plan import material, start_page
 from ...plan.plan import Plan, PlannedPage
-from . import render, show
-from .limits import FRAME_BYTES, MEMORY_A_DECK
-from .outline import outline, text_of
+from .. import cache, parallel
+from . import projection, render
+from .outline import outline
 
 SUFFIX = ".slides.html"
 
@@ -49,7 +46,11 @@ class Deck:
 
 
 def is_current(entry: PlannedPage, deck: Deck | None, quick: bool) -> bool:
-    if not deck or deck.note.software != _software() or (deck.note.quick and not quick):
+    if (
+        not deck
+        or deck.note.software != cache.environment()
+        or (deck.note.quick and not quick)
+    ):
         return False
     read = [entry.path.parent / name for name in deck.note.reads]
     return deck.note.source == material.version(
@@ -61,15 +62,8 @@ def make_all(
     due: dict[PlannedPage, bool], plan: Plan
 ) -> Iterator[tuple[str, Deck, list[str]]]:
     """Each deck as it is finished. `due` says of each whether it is to be quick."""
-    if not due:
-        return
-    import joblib
-
-    room = psutil.virtual_memory().available // MEMORY_A_DECK
-    jobs = max(min(joblib.cpu_count(), len(due), room), 1)
-    yield from joblib.Parallel(jobs, return_as="generator_unordered", batch_size=1)(
-        joblib.delayed(make)(entry, plan, quick=quick) for entry, quick in due.items()
-    )
+    jobs = [partial(make, entry, plan, quick=quick) for entry, quick in due.items()]
+    return parallel.finished(jobs)
 
 
 def make(
@@ -79,7 +73,7 @@ def make(
     loaded = material.load(entry, plan)
     nb = loaded.nb
     if not quick and any(cell.get("outputs") for cell in nb.cells):
-        nb = notebook.public(_redrawn(pairs.latest_source(entry.path), entry.path))
+        nb = projection.redrawn(projection.slot(loaded), entry.path)
         start_page.fill(nb, plan)
     slides, label = outline(nb, entry.path), plan.label_of(entry.name)
     sliders = {
@@ -87,7 +81,7 @@ def make(
         for number, slide in enumerate(slides, start=1)
         if any(output.frames for output in outputs.of_cell(slide.cell))
     }
-    about = loaded.version, _software(), _public_names(loaded), sliders
+    about = loaded.version, cache.environment(), _public_names(loaded), sliders
     note = DeckNote(slides[0].title, label, quick, *about)
     return (
         entry.name,
@@ -100,9 +94,6 @@ def relabelled(deck: Deck, label: str) -> Deck:
     """For a lesson that has moved to another week, which is no reason to draw it again."""
     old, new = (f'<p class="label">{escape(x)}</p>' for x in (deck.note.label, label))
     return Deck(replace(deck.note, label=label), (deck.text or "").replace(old, new, 1))
-
-
-_software = cache(software.environment)
 
 
 def _public_names(loaded: material.Material) -> list[str]:
@@ -120,19 +111,3 @@ def _public_names(loaded: material.Material) -> list[str]:
         for path in paths
         if all(part == ".." or part.removesuffix(".py") in code for part in path.parts)
     ]
-
-
-def _redrawn(nb: NotebookNode, path: Path) -> NotebookNode:
-    """The notebook, with its figures drawn for a projector and with their frames."""
-    stops, sliders = {}, 0
-    for number, cell in enumerate(notebook.code_cells(nb), start=1):
-        try:
-            if chosen := show.parse(text_of(cell, "show")).stops:
-                stops[number] = chosen
-        except ValueError as error:
-            place = notebook.name_cell(path, nb, nb.cells.index(cell))
-            raise CourseError(f"{place}: {error}") from None
-        sliders += cell.source.count("explore(")
-    frames = f"__import__('importlib').import_module('{__package__}.frames')"
-    budget = FRAME_BYTES // max(sliders, 1)
-    return notebook.run(nb, path, first=f"{frames}.install({stops!a}, {budget})")

@@ -17,7 +17,7 @@ from PIL import Image
 from course_lib import widgets
 
 from ...notebooks.outputs import FRAMES
-from .limits import DPI, FONT_SIZE, MOST_FRAMES
+from .limits import DPI, FONT_SIZE, HANDOUT_DPI, MOST_FRAMES
 
 #: A slider that has too many stops keeps every second one, or every fourth, and so on.
 STRIDES = (2, 4, 5, 10)
@@ -70,11 +70,11 @@ def film(
         raise ValueError(f"show gives stops for {name}, which is not a control here.")
     controls = [_control(name, given[name], chosen.get(name)) for name in given]
 
-    def frame(values: tuple[Any, ...]) -> str:
+    def frame(values: tuple[Any, ...]) -> tuple[str, str]:
         setting, unpacked = dict(zip(given, values, strict=True)), {"compress_level": 0}
         return _shrunk(widgets.render(draw, setting, dpi=DPI, pil_kwargs=unpacked))
 
-    first = frame(tuple(control.stops[control.start][1] for control in controls))
+    first, _ = frame(tuple(control.stops[control.start][1] for control in controls))
     # Other frames may be busier than the first.
     controls = thin(controls, min(MOST_FRAMES, budget // (2 * len(first))))
     settings = itertools.product(*([value for _, value in c.stops] for c in controls))
@@ -82,8 +82,8 @@ def film(
         {"label": c.label, "stops": [label for label, _ in c.stops], "start": c.start}
         for c in controls
     ]
-    frames = {"controls": panel, "frames": [frame(values) for values in settings]}
-    return first, frames
+    large, small = zip(*map(frame, settings), strict=True)
+    return first, {"controls": panel, "frames": large, "small": small}
 
 
 def thin(controls: list[Control], most: int) -> list[Control]:
@@ -137,9 +137,16 @@ def _stops(widget: ipywidgets.ValueWidget) -> list[tuple[str, Any]]:
     return [(f"{v:g}", v) for v in values]
 
 
-def _shrunk(png: bytes) -> str:
+def _shrunk(png: bytes) -> tuple[str, str]:
+    """The picture for a deck, and for a handout."""
+    large = Image.open(BytesIO(png)).convert("RGB")
+    width, height = (round(side * HANDOUT_DPI / DPI) for side in large.size)
+    small = large.resize((width, height), Image.Resampling.HAMMING)
+    return _with_palette(large, 128), _with_palette(small, 32)
+
+
+def _with_palette(picture: Image.Image, colours: int) -> str:
     """A plot has few colours, so a palette makes it a third of the size."""
-    small = BytesIO()
-    picture = Image.open(BytesIO(png)).convert("RGB")
-    picture.quantize(128, Image.Quantize.MAXCOVERAGE).save(small, "png")
-    return b64encode(small.getvalue()).decode()
+    saved = BytesIO()
+    picture.quantize(colours, Image.Quantize.MAXCOVERAGE).save(saved, "png")
+    return b64encode(saved.getvalue()).decode()

@@ -10,6 +10,8 @@ from nbformat import NotebookNode
 from ...errors import CourseError
 from ...notebooks import notebook
 from ...notebooks.outputs import of_cell
+from ...questions import checkpoints, writing
+from ...questions.form import Draw
 from . import blocks, show
 from .blocks import Block
 from .show import Excerpt, Exhibit
@@ -36,7 +38,7 @@ class Slide:
     cell: NotebookNode
     #: Names the cell in an error.
     place: str
-    #: "title", one of ROLES, or "".
+    #: "title", "checkpoint", one of ROLES, or "".
     role: str = ""
     section: str = ""
     pieces: list[Exhibit] = field(default_factory=list)
@@ -110,7 +112,10 @@ class _Cutter:
     def read_markdown(self, cell: NotebookNode, place: str) -> None:
         role = next((t for t in cell.metadata.get("tags", []) if t in ROLES), "")
         title = _title(cell)
-        text, answer = blocks.question_and_answer(cell.source)
+        draw = checkpoints.read(cell)
+        if draw and not role and title != SKIP:
+            return self._add_checkpoint(draw, cell, place)
+        text, answer = writing.folded(draw) if draw else checkpoints.split(cell.source)
         content = self._without_title(blocks.split(text))
         if title == SKIP or not (title or role or answer):
             for passage in _passages(content):
@@ -135,6 +140,22 @@ class _Cutter:
         for passage in others:
             self._enter(passage, cell)
             self._note(passage, cell)
+
+    def _add_checkpoint(self, draw: Draw, cell: NotebookNode, place: str) -> None:
+        """A slide for each part. The notes tell what each wrong answer shows."""
+        for passage in draw.passages:
+            (part,) = passage.parts
+            title = text_of(cell, "slide") or draw.title.rstrip(".")
+            slide = Slide(title, cell, place, "checkpoint")
+            asked = (
+                text_of(cell, "say") or f"{writing.stem(passage.stem)}\n\n{part.ask}"
+            )
+            slide.pieces = [*blocks.split(f"{asked}\n\n{writing.options(part)}")]
+            slide.answer = (
+                text_of(cell, "answer") or f"**{part.answer}.** {part.solution}"
+            )
+            self._add(slide)
+            slide.notes.append((f"{writing.solution(part)}\n\n{draw.worked}", cell))
 
     def _without_title(self, content: list[Block]) -> list[Block]:
         if self.titled or not (content and content[0].text.startswith("# ")):
@@ -189,7 +210,7 @@ def _title(cell: NotebookNode) -> str:
     """The cell's `slide`, which any other metadata for a slide needs."""
     title, tags = text_of(cell, "slide"), cell.metadata.get("tags", [])
     for key in ("say", "show", "answer"):
-        if key in cell.metadata and not (title or ROLES.keys() & tags):
+        if key in cell.metadata and not (title or {*ROLES, "checkpoint"} & set(tags)):
             raise ValueError(f'{key} needs a title beside it, as slide="...".')
     return title
 

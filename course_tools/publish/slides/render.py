@@ -16,7 +16,7 @@ from .blocks import Block
 from .outline import Slide
 from .show import Exhibit
 
-LABELS = {"trap": "Trap", "exercise": "Try it"}
+LABELS = {"trap": "Trap", "exercise": "Try it", "checkpoint": "Vote"}
 #: A formula is also in the notes, and only one of the two can bear its label.
 _LABEL = re.compile(r"\\label\{[^{}]*\}")
 #: On a slide, a formula no longer ends a sentence.
@@ -92,6 +92,7 @@ def _piece(piece: Exhibit, cell: NotebookNode, markup: Trusted) -> str:
 
 @cache
 def _template(name: str) -> jinja2.Template:
-    loader = jinja2.FileSystemLoader(Path(__file__).parent / "templates")
+    here = Path(__file__).parent
+    loader = jinja2.FileSystemLoader([here / "templates", here.parent / "templates"])
     templates = jinja2.Environment(loader=loader, autoescape=True, trim_blocks=True)
     return templates.get_template(name)

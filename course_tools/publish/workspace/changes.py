@@ -10,6 +10,8 @@ from nbformat.v4 import new_markdown_cell
 
 from ...notebooks import notebook
 
+_MOST_IN_A_SENTENCE = 8
+
 
 @dataclass
 class Changes:
@@ -56,20 +58,27 @@ class Changes:
         return notebook.dumps(notebook.assemble([cell])).encode()
 
     def _sentences(self, named: Callable[[str], str]) -> list[str]:
+        """Plain names make lines for a terminal. Links make Markdown."""
+        is_plain = named is str
+        told = []
+        if self.new_plan:
+            title = self.new_plan if is_plain else _as_text(self.new_plan)
+            told.append(f"Your folder now follows the plan “{title}”.")
         lists = {
             "These are new": self.came,
             "These have left the course, but stay in your folder": self.left,
             "These have changed, and your unedited copies are up to date": self.updated,
         }
-        told = [
-            f"{words}: {', '.join(map(named, names))}."
-            for words, names in lists.items()
-            if names
-        ]
-        title = self.new_plan if named is str else _as_text(self.new_plan)
-        return (
-            [f"Your folder now follows the plan “{title}”.", *told] if title else told
-        )
+        for words, names in lists.items():
+            if len(names) > _MOST_IN_A_SENTENCE and is_plain:
+                told.append(f"{words}: {len(names)} files, listed in {self.notice}.")
+            elif len(names) > _MOST_IN_A_SENTENCE:
+                items = "\n".join(f"- {named(name)}" for name in names)
+                summary = f"<summary>{words}: {len(names)} files</summary>"
+                told.append(f"<details>{summary}\n\n{items}\n\n</details>")
+            elif names:
+                told.append(f"{words}: {', '.join(map(named, names))}.")
+        return told
 
 
 def _link(name: str) -> str:

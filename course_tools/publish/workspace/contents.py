@@ -9,6 +9,9 @@ from ...plan import colab, copies, material
 from ...plan.plan import OUTLINE, Plan
 from ...plan.start_page import ANSWERS
 
+#: The folder of practice pages, which `course lab` serves under this name.
+PRACTICE = "practice"
+
 
 @dataclass
 class Contents:
@@ -19,13 +22,15 @@ class Contents:
 
 
 def contents(plan: Plan) -> Contents:
-    here = [entry for entry in plan.entries if not entry.is_absent]
+    here = [
+        entry for entry in plan.entries if not (entry.is_absent or entry.is_practice)
+    ]
     materials = [material.load(entry, plan, publish=False) for entry in here]
     if not materials:
         raise CourseError(f"{plan.path} lists no pages.")
     if plan.start and not plan.start.is_own and plan.path != OUTLINE:
         _retitle(materials[0], plan)
-    laid_out = copies.lay_out(materials, plan)
+    laid_out = copies.lay_out(materials, plan, f"/{PRACTICE}/")
     files = {name: data for copy in laid_out for name, data in copy.files.items()}
     files |= {n: path.read_bytes() for n, path in copies.listed_files(plan).items()}
     notices = [*plan.warnings(), *(line for m in materials for line in m.notices)]

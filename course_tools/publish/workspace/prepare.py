@@ -20,7 +20,7 @@ class Prepared:
     first_page: str
 
 
-def prepare(folder: Path, plan_path: Path | None) -> Prepared:
+def plan_of(folder: Path, plan_path: Path | None = None) -> plans.Plan:
     """With no plan named, the folder keeps the one that it was last given."""
     if plan_path is None and (remembered := manifest_of(folder).facts["plan"]):
         plan_path = Path(remembered)
@@ -29,9 +29,13 @@ def prepare(folder: Path, plan_path: Path | None) -> Prepared:
                 f"{folder} follows the plan {plan_path}, which is no longer there. Give "
                 f"its new place with --plan, or use --plan {WHOLE_COURSE} for every lesson."
             )
-    plan = plans.load(
-        None if plan_path == Path(WHOLE_COURSE) else plan_path, for_student=True
-    )
+    if plan_path == Path(WHOLE_COURSE):
+        plan_path = None
+    return plans.load(plan_path, for_student=True)
+
+
+def prepare(folder: Path, plan_path: Path | None) -> Prepared:
+    plan = plan_of(folder, plan_path)
     given = contents(plan)
     sources = {entry.path.resolve().with_suffix(".ipynb") for entry in plan.entries}
     targets = {(folder / name).resolve() for name in given.files}

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
-RUN_THE_CELL = "Run this cell to use its controls."
+RUN_ALL_CELLS = "To use the controls, choose Run ▸ Run All Cells."
 
 
 def serve(folder: Path, first_page: str, options: list[str]) -> int:
@@ -18,6 +18,7 @@ def serve(folder: Path, first_page: str, options: list[str]) -> int:
         f"--ServerApp.root_dir={folder.resolve()}",
         f"--LabApp.default_url=/lab/tree/{quote(first_page)}",
         f"--ContentsManager.pre_save_hook={__name__}.{drop_controls.__name__}",
+        f"--ServerApp.jpserver_extensions={__package__}.practice_server=True",
         *options,
     ]
     if hasattr(os, "geteuid") and os.geteuid() == 0:  # as in most containers
@@ -39,4 +40,4 @@ def drop_controls(model: dict[str, Any], **_: Any) -> None:
     for cell in model["content"]["cells"]:
         for output in cell.get("outputs", []):
             if output.get("metadata", {}).get("course_controls"):
-                output["data"] = {"text/plain": RUN_THE_CELL}
+                output["data"] = {"text/plain": RUN_ALL_CELLS}

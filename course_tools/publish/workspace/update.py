@@ -28,12 +28,14 @@ class Given:
     """The version of a file that was last given, or offered beside an edited copy.
 
     Its `substance` is a digest that ignores the links to other pages. `offer` is where
-    it waits, if the student's copy was edited.
+    it waits, if the student's copy was edited. A file that `has_left` the plan is
+    remembered, in case it comes back.
     """
 
     digest: str = ""
     substance: str = ""
     offer: str = ""
+    has_left: bool = False
 
 
 def manifest_of(folder: Path) -> Manifest:
@@ -56,15 +58,17 @@ def update(
     given = {name: Given(**saved) for name, saved in manifest.facts["given"].items()}
     if given:
         changes.new_plan = title if plan != manifest.facts["plan"] else ""
-        changes.came = [name for name in wanted if name not in given]
-        changes.left = [n for n in given if n not in wanted and (folder / n).exists()]
+        before = [name for name, file in given.items() if not file.has_left]
+        changes.came = [name for name in wanted if name not in before]
+        changes.left = [n for n in before if n not in wanted and (folder / n).exists()]
     news = any([changes.new_plan, changes.came, changes.left])
     try:
         for name, content in wanted.items():
             news |= _update_file(
                 manifest, name, content, given.setdefault(name, Given()), changes
             )
-        given = {name: given[name] for name in wanted}
+        for name, file in given.items():
+            file.has_left = name not in wanted
         if news:
             changes.notice = _write_beside_work(manifest, NOTICE, changes.page())
         elif not changes.offers:

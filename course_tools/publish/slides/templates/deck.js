@@ -19,22 +19,6 @@ function scale() {
   stage.style.setProperty("--scale", Math.min(stage.clientWidth / 1280, stage.clientHeight / 720));
 }
 
-function connect(panel) {
-  const film = JSON.parse(panel.querySelector("script").textContent);
-  const inputs = [...panel.querySelectorAll("input")];
-  const redraw = () => {
-    let frame = 0;
-    inputs.forEach((input, i) => {
-      const stops = film.controls[i].stops;
-      frame = frame * stops.length + input.valueAsNumber;
-      input.nextElementSibling.value = input.ariaValueText = stops[input.value];
-    });
-    panel.parentNode.querySelector("img").src = `data:image/png;base64,${film.frames[frame]}`;
-  };
-  panel.addEventListener("input", redraw);
-  redraw();
-}
-
 function nudge(steps) {
   const inputs = [...slides[current].querySelectorAll(".controls input")];
   const input = inputs.find(one => one === document.activeElement) ?? inputs[0];
@@ -141,7 +125,7 @@ const followAddress = () => show((parseInt(location.hash.slice(1)) || 1) - 1);
 
 page.add("live");
 slides.forEach(fit);
-document.querySelectorAll(".controls").forEach(connect);
+document.querySelectorAll(".controls").forEach(panel => connectSliders(panel, panel.parentNode.querySelector("img")));
 scale();
 followAddress();
 setInterval(tick, 5000);

@@ -1,0 +1,1 @@
+"""The one form of a question, which papers, quizzes, pages, decks and notebooks write."""
