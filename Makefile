@@ -13,7 +13,7 @@ SUPPORTED := import sys; this = "%d.%d" % sys.version_info[:2]; \
     "The course needs Python $(firstword $(PYTHONS)) to $(lastword $(PYTHONS)), not " + this + \
     ". Install one, and try: make PYTHON=python$(lastword $(PYTHONS)) $(MAKECMDGOALS)")
 
-.PHONY: recipes lab test quick check bank colab setup handouts slides sync bench reference lock
+.PHONY: recipes lab test quick check lint-js bank colab setup handouts slides sync bench reference lock
 
 lab: $(READY)
 	$(BIN)/course lab
@@ -31,6 +31,12 @@ check:
 	$(RUN)mypy
 	$(RUN)lint-imports
 	$(RUN)pytest -q -n auto --maxprocesses 4 --dist loadscope $(TESTS)
+
+# Deno is only the linter. The pages' script is in several files, so it gets them as one.
+lint-js: $(READY)
+	$(BIN)/python -m pip install --quiet --only-binary :all: deno==2.9.9
+	cat course_tools/publish/templates/*.js course_tools/publish/site/templates/script/*.js \
+	    | $(BIN)/deno lint --ext js -
 
 # Typesets 200 draws of every exam question, where `make test` takes two.
 bank: $(READY)
@@ -71,6 +77,7 @@ bench: $(READY)
 	$(BIN)/python benchmarks/grading.py
 	$(BIN)/python benchmarks/marking.py
 	$(BIN)/python benchmarks/publishing.py
+	$(BIN)/python benchmarks/answering.py
 
 recipes: $(READY)
 	for script in benchmarks/recipes/*.py; do echo $$script; $(BIN)/python $$script || exit; done

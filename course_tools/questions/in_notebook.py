@@ -25,7 +25,8 @@ _WORK = "# Work here."
 
 def with_places_to_answer(source: NotebookNode) -> NotebookNode:
     """A choice unfolds its replies. A number gets a cell, and so does any exercise."""
-    cells, keys = [], {}
+    cells: list[NotebookNode] = []
+    keys = {}
     for cell in source.cells:
         tag = checkpoints.tag_of(cell)
         if draw := checkpoints.read(cell):

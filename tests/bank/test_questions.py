@@ -9,9 +9,9 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from course_tools.bank import files, practice
+from course_tools.bank import files
 from course_tools.bank.selection import select
-from course_tools.notebooks import catalogue, notebook
+from course_tools.notebooks import catalogue
 from course_tools.publish.exams import papers, request
 from support import bank as reader
 
@@ -128,14 +128,3 @@ def test_each_draw_is_typeset_and_fits_a_page(name, page):
 @pytest.fixture(scope="module")
 def page(browser):
     return browser.new_page(viewport={"width": 800, "height": 600})
-
-
-@pytest.mark.slow
-def test_the_practice_pages_are_in_step_with_the_bank():
-    """Figures' bytes vary with Matplotlib's version, so their alt texts stand for them."""
-
-    def words(nb):
-        return [reader.PICTURE.sub("", cell.source) for cell in nb.cells]
-
-    for path, nb in practice.pages():
-        assert words(notebook.read(path)) == words(nb), "run `make sync`"

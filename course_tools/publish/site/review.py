@@ -39,5 +39,5 @@ def _lesson(name: str, plan: Plan, notes: dict[str, PageNote]) -> Lesson:
     practice_name = practice.name if practice and practice.name in notes else ""
     if name in notes:
         return Lesson(notes[name].title, name, practice_name)
-    cells = next((e.glance().cells for e in plan.entries if e.name == name), [])
+    cells: list = next((e.glance().cells for e in plan.entries if e.name == name), [])
     return Lesson(notebook.title_of(cells)[0] or name, "", practice_name)

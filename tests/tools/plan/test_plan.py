@@ -5,6 +5,7 @@ import re
 import pytest
 
 from course_tools.errors import CourseError
+from course_tools.notebooks import catalogue
 from course_tools.notebooks.catalogue import NOTEBOOKS
 from course_tools.plan import plan
 from support.classes import ROOT
@@ -21,7 +22,7 @@ def week(pages):
 
 def test_the_outline_has_every_notebook():
     sources = {*NOTEBOOKS.glob("*.py"), *NOTEBOOKS.glob("homework/*.py")}
-    sources |= {*NOTEBOOKS.glob("practice/*.ipynb")}
+    sources |= {*catalogue.practice().values()}
     assert {entry.path for entry in plan.course().entries} == sources
 
 

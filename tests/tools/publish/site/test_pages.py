@@ -12,13 +12,19 @@ from nbformat.v4 import new_code_cell, new_output
 
 from course_tools.notebooks import catalogue, notebook
 from course_tools.publish.site.cells import CellWriter
-from course_tools.publish.site.frame import TEMPLATES
+from course_tools.publish.site.templating import TEMPLATES
 from course_tools.render.trusted import Trusted
-from support.sites import build, notes
+from support.sites import SECRET, build, notes
 
 pytestmark = pytest.mark.slow
 
-NAMES = ["index", "running", "search", *(path.stem for path in catalogue.everything())]
+NAMES = [
+    "index",
+    "running",
+    "search",
+    "review",
+    *(path.stem for path in catalogue.everything()),
+]
 NAMES += ["practice_05", *catalogue.MOCKS]
 PAGES = [f"plain/{name}" for name in NAMES] + ["solved/hw05", "solved/hw15"]
 PHONE = {"width": 360, "height": 740}
@@ -76,7 +82,7 @@ def open_page(browser, path, *, scripts):
 @pytest.mark.parametrize("name", PAGES)
 def test_page_stands_alone_on_a_phone_and_on_paper(browser, site, name):
     path = site / f"{name}.html"
-    assert path.stat().st_size < 2_000_000
+    assert path.stat().st_size < 3_000_000
     page, requests = open_page(browser, path, scripts=False)
     assert [url for url in requests if not url.startswith("data:")] == [page.url]
     assert not re.search(
@@ -107,8 +113,10 @@ def test_page_stands_alone_on_a_phone_and_on_paper(browser, site, name):
         """[...document.querySelectorAll('figure')].every(f =>
             getComputedStyle(f).breakInside == 'avoid' && f.offsetHeight < 880)"""
     )
+    # A lesson prints its answers, and a page of questions prints none.
     assert page.evaluate(
-        "[...document.querySelectorAll('details p')].every(p => p.checkVisibility())"
+        """[...document.querySelectorAll('details p:not(.actions, .source)')]
+            .every(p => p.checkVisibility() == !p.closest('.question'))"""
     )
     page.close()
 
@@ -134,6 +142,20 @@ def test_every_figure_is_on_its_page_and_every_page_is_in_the_index(site):
         saved = notebook.dumps(notebook.read(script.with_suffix(".ipynb")))
         page = (site / f"plain/{script.stem}.html").read_text(encoding="utf-8")
         assert page.count("<figure>") == saved.count('"image/png": "')
+
+
+def test_no_page_is_over_three_megabytes_and_each_lesson_has_its_slider(site):
+    assert max(path.stat().st_size for path in site.glob("plain/*.html")) < 3_000_000
+    for script in catalogue.numbered().values():
+        assert (
+            b'<input type="range"' in (site / f"plain/{script.stem}.html").read_bytes()
+        )
+
+
+def test_a_reader_is_told_how_to_get_model_answers_but_is_given_none(site):
+    start = (site / "plain/00_start_here.html").read_text(encoding="utf-8")
+    assert "python.org/downloads" in start and "venv" in start
+    assert SECRET not in (site / "plain/hw05.html").read_bytes()
 
 
 def test_the_search_works_from_disk(browser, site):

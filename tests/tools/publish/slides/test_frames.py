@@ -12,7 +12,9 @@ from course_tools.publish.slides.limits import MOST_FRAMES
 def film(monkeypatch):
     """Frames that hold their own settings, in place of a picture."""
     monkeypatch.setattr(frames.widgets, "render", lambda draw, values, **_: values)
-    monkeypatch.setattr(frames, "_shrunk", lambda values: f"{[*values.values()]!s:99}")
+    monkeypatch.setattr(
+        frames, "_shrunk", lambda values: (f"{[*values.values()]!s:99}", "")
+    )
 
     def make(chosen=None, budget=10**6, **controls):
         return frames.film(plt.plot, controls, chosen or {}, budget)[1]

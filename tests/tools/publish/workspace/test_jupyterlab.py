@@ -30,6 +30,7 @@ def course_lab(folder, home):
         path.write_text(json.dumps(settings))
     places = ("JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR")
     command = [sys.executable, "-m", "course_tools", "lab", str(folder), "--no-browser"]
+    command += ["--plan", str(folder.with_name("unit.toml"))]
     command += ["--port=0", "--IdentityProvider.token=t", "--expose-app-in-browser"]
     server = subprocess.Popen(
         command, env=os.environ | dict.fromkeys(places, str(home))
@@ -54,8 +55,10 @@ def command(page, name):
 def test_a_lesson_keeps_its_figures_through_a_restart(browser, tmp_path):
     folder, home = tmp_path / "course", tmp_path / "jupyter"
     update(folder, [("data/budworm.csv", b"an earlier version")])
-    page = browser.new_page()
-    page.set_default_timeout(120_000)
+    (tmp_path / "unit.toml").write_text('title = "T"\n[[week]]\npages = ["05"]')
+    context = browser.new_context()
+    context.set_default_timeout(120_000)
+    page = context.new_page()
     patience = {"timeout": 120_000}
     figures = page.locator(".jp-RenderedImage img")
     cell = page.locator(".jp-CodeCell", has_text="explore(draw")
@@ -94,6 +97,22 @@ def test_a_lesson_keeps_its_figures_through_a_restart(browser, tmp_path):
         page.goto(f"{address}lab/tree/{LESSON}?token=t")
         expect(figures).to_have_count(drawn, **patience)
         expect(cell.locator("img")).to_have_attribute("src", moved)
-        expect(cell).to_contain_text("Run this cell to use its controls.")
         expect(page.get_by_text("Error displaying widget")).to_have_count(0)
-        page.close()
+        expect(cell).to_contain_text("choose Run ▸ Run All Cells.")
+        page.evaluate("() => jupyterapp.shell.currentWidget.sessionContext.ready")
+        command(page, "notebook:run-all-cells")
+        expect(cell.locator(".noUi-handle")).to_be_visible(**patience)
+        expect(figures).to_have_count(drawn)
+        expect(page.get_by_text("Not answered yet.").first).to_be_visible()
+
+        with page.expect_popup() as opened:
+            page.get_by_role("link", name="practice questions").click()
+        practice = opened.value
+        practice.locator("summary").first.click()
+        practice.get_by_role("link", name="formulas").click()
+        expect(practice.locator("#Formulas")).to_be_in_viewport()
+        practice.get_by_role("link", name="Review").click()
+        expect(practice.locator("#waiting")).to_have_text("1 question is waiting.")
+        (folder / "practice/mine.html").write_text("<script>mine</script>")
+        assert practice.goto(f"{address}practice/mine.html").status == 404
+        context.close()

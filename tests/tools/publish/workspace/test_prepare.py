@@ -9,6 +9,7 @@ import pytest
 from course_tools.cli import main
 from course_tools.errors import CourseError
 from course_tools.notebooks import notebook
+from course_tools.publish.workspace import practice
 from course_tools.publish.workspace.prepare import prepare
 from support.classes import ROOT
 from support.sites import SECRET, everything
@@ -37,7 +38,6 @@ def test_a_folder_holds_its_plan_and_follows_it(unit, tmp_path):
     assert pages == {
         prepared.first_page,
         "05_budworm.ipynb",
-        "practice/practice_05.ipynb",
         "notes/notes.ipynb",
     }
     assert (folder / "notes/assay.csv").read_text() == "dose\n1\n"
@@ -113,3 +113,22 @@ def test_a_student_needs_no_private_source(unit, tmp_path):
     prepare(folder, None)
     assert (folder / "homework/quiz.ipynb").read_bytes() == issued.read_bytes()
     assert "homework/quiz.ipynb" in (folder / "00_start_here.ipynb").read_text("utf-8")
+
+
+@pytest.mark.slow
+def test_practice_is_drawn_beside_the_students_own_copies(unit, tmp_path):
+    folder = tmp_path / "mine"
+    prepare(folder, unit)
+    lesson = (folder / "05_budworm.ipynb").read_text("utf-8")
+    assert (
+        "(/practice/practice_05.html)" in lesson
+        and "Before you move a control" in lesson
+    )
+    practice.draw(folder)
+    page = folder / "practice/practice_05.html"
+    page.write_text("my notes")
+    (folder / "practice/practice_05.ipynb").write_text("my answers")
+    practice.draw(folder)
+    assert "Another question" in page.read_text("utf-8")
+    kept = everything(folder / "practice")
+    assert b"my notes" in kept and b"my answers" in kept

@@ -157,3 +157,18 @@ def test_a_link_that_comes_or_goes_is_no_news_and_costs_no_output(tmp_path):
         assert changes.lines() == [f"{tmp_path} is ready."] and not changes.notice
         text, code, _ = notebook.read(tmp_path / "run.ipynb").cells
         assert "b.ipynb" in text.source and code.execution_count == 7
+
+
+def test_files_that_leave_the_plan_and_come_back_are_as_they_were(tmp_path):
+    whole = [(f"{n}.ipynb", page(f"Page {n}")) for n in range(12)]
+    update(tmp_path, whole)
+    edited = resave(tmp_path / "1.ipynb", add_note)
+    ran = resave(tmp_path / "2.ipynb")
+    assert len(update(tmp_path, whole[:1]).left) == 11
+    assert update(tmp_path, whole[:1]).left == []
+    changes = update(tmp_path, whole)
+    assert changes.offers == {} and changes.updated == []
+    assert (tmp_path / "1.ipynb").read_bytes() == edited
+    assert (tmp_path / "2.ipynb").read_bytes() == ran
+    assert "These are new: 11 files, listed in what_changed.ipynb." in changes.lines()
+    assert notebook.read(tmp_path / changes.notice).cells[0].source.count("\n- [") == 11
