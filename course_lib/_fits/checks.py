@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+from statsmodels.genmod import families
 from statsmodels.genmod.families import links
 from statsmodels.genmod.generalized_linear_model import GLM
 
@@ -10,6 +11,8 @@ from .._maths.design import RESCALE
 from .._maths.likelihood import CONCAVE_LINKS, CountModel
 from .fitted import Fitted
 from .refusals import refusal
+
+_GIVES_PROBABILITIES = "a binomial fit, or another that gives probabilities"
 
 
 def check_converged(fit: Any) -> None:
@@ -69,12 +72,17 @@ def check_concave(model: CountModel, what: str) -> None:
         )
 
 
+def check_not_poisson(fit: Any) -> None:
+    """Say this before any fault of the fit, since repairing that would not help."""
+    family = getattr(getattr(fit, "model", None), "family", None)
+    if type(family) is families.Poisson:
+        raise refusal(_GIVES_PROBABILITIES, "Poisson")
+
+
 def check_band(fitted: Fitted, scale: str) -> None:
     """A band is for a probability, on a scale that the fit has."""
     if fitted.quantity != "probability" or fitted.predictor is None:
-        raise refusal(
-            "a binomial fit, or another that gives probabilities", fitted.kind
-        )
+        raise refusal(_GIVES_PROBABILITIES, fitted.kind)
     scales = ["link", "probability"]
     if type(fitted.predictor.link) is links.Logit:
         scales.append("logit")

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from .._fits.adapters import read_fit
-from .._fits.checks import check_band, check_rounding
+from .._fits.checks import check_band, check_not_poisson, check_rounding
 from .._fits.origins import with_origin
 from .._fits.tables import band_table, corner, critical_value
 from .._fits.validation import check_level
@@ -42,6 +42,7 @@ def delta_band(
     1                          0.248  0.042  0.175  0.338
     """
     check_level(level)
+    check_not_poisson(fit)
     fitted = read_fit(fit, df)
     check_band(fitted, scale)
     new, V = fitted.predict(newdata, outcome, offset), fitted.cov

@@ -47,7 +47,7 @@ def script(synced, tmp_path):
 def test_nbval_r_and_prose_each_catch_their_own_error_in_lesson_5(tmp_path):
     shutil.copy(catalogue.NOTEBOOKS / "05_budworm.ipynb", tmp_path)
     lesson = tmp_path / "05_budworm.ipynb"
-    edit(lesson, "D =  6.757 on", "D =  6.758 on")  # a saved output
+    edit(lesson, "D  =  6.757 ", "D  =  6.758 ")  # a saved output
     edit(lesson, "falls to 6.757", "falls to 6.758")  # the prose
     edit(
         lesson,

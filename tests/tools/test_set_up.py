@@ -55,7 +55,11 @@ def imported(*folders):
             elif isinstance(node, ast.ImportFrom) and not node.level:
                 found[node.module.split(".")[0]] = path
     ours = {"course_lib", "course_tools", "support", *sys.stdlib_module_names}
-    return {module: path for module, path in found.items() if module not in ours}
+    return {
+        module: path
+        for module, path in found.items()
+        if module not in ours and not path.with_name(f"{module}.py").exists()
+    }
 
 
 @pytest.mark.parametrize(

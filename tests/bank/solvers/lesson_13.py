@@ -33,6 +33,8 @@ def firth_estimate_from_counts(page):
     p = counts / counts.sum(axis=1, keepdims=True)
     present, absent = logit(p[:, outcomes.index(_success(page))])
     sign = 1 if re.search(r"baseline is the \w+ without", page) else -1
-    group, outcome = re.search(r"give that an? \w+ (\w+) \w+ (.*?)\?", page).groups()
+    group, outcome = re.search(
+        r"refitted,\s+that an? \w+ (\w+) \w+ (.*?)\?", page
+    ).groups()
     row = ["with", "without"].index(group)
     return [sign * (present - absent), p[row, outcomes.index(outcome)]]

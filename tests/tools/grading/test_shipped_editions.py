@@ -104,7 +104,13 @@ def test_a_format_3_folder_of_two_editions_gains_both_model_answers(tmp_path):
     page = sheet(tmp_path / "out").with_name("Jo_answers")
     old, new = map(assignment_of, list(shipped_editions(load("hw23")).values())[:2])
     assert old.written != new.written
-    for name, edition in [("Ann", old), ("Bo", new), ("Cy", new)]:
-        assert record(tmp_path / "out", name).edition.written == edition.written
+    assert record(tmp_path / "out", "Ann").edition.written == old.written
+    for name in ("Bo", "Cy"):
+        kept = record(tmp_path / "out", name).edition.written
+        assert [(t.text, t.rubric) for t in kept] == [
+            (t.text, t.rubric) for t in new.written
+        ]
+        # Until it is graded again, the folder has the model answer that 0.4.0 gave it.
+        assert "relapse by 5.7" in kept[1].model_answer[0].content
     for path in page.glob("*.html"):
         assert path.read_text(encoding="utf-8").count("<h2>Model answer</h2>") == 2
