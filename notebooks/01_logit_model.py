@@ -88,7 +88,7 @@ plt.show()
 # %% [markdown] tags=["checkpoint"]
 # **From probability to odds.** One flight in five has a failure, so the probability is 0.2<!-- given -->. What are the odds of a failure?
 #
-# - [=] 0.25<!--= 0.2 / 0.8 -->
+# - [=] 0.250<!--= 0.2 / 0.8 -->
 #   There is one failure for every four flights without one, so the odds are $1/4$.
 # - [!] 0.20<!--= 1 / 5 -->
 #   That is still the probability. Divide it by the probability of *no* failure.
@@ -96,9 +96,9 @@ plt.show()
 #   Those are the odds *against* a failure. Put the failure on top.
 # - [!] 0.80<!--= 1 - 0.2 -->
 #   That is the probability of no failure. It belongs at the bottom of the fraction.
-# - [!] 0.17<!--= 0.2 / 1.2 -->
+# - [!] 0.167<!--= 0.2 / 1.2 -->
 #   That divides by $1 + p$. The odds divide by $1 - p$.
-# - [!] −1.39<!--= logit(0.2) -->
+# - [!] −1.386<!--= logit(0.2) -->
 #   Those are the log-odds. Stop before the logarithm.
 
 # %% say="A probability $p$ has odds $p/(1 - p)$. Their logarithm is the **logit**." slide="The log-odds have no upper or lower limit"
@@ -163,7 +163,7 @@ plt.show()
 # The exponents simply select $p_i$ when $y_i = 1$ and $1 - p_i$ when $y_i = 0$.
 
 # %% [markdown] tags=["checkpoint"]
-# **Score a forecaster.** For three flights, she gives a failure the probabilities 0.8<!-- given -->, 0.4<!-- given --> and 0.1<!-- given -->. Only the first flight has a failure. What is the likelihood of her forecasts?
+# **Score a forecaster.** A forecaster says that the risks of a failure on three flights are 0.8<!-- given -->, 0.4<!-- given --> and 0.1<!-- given -->. Then only the first flight has a failure. What is the likelihood of her forecasts?
 #
 # - [=] 0.432<!--= 0.8 * 0.6 * 0.9 -->
 #   She gave 0.8, 0.6 and 0.9<!--= 0.8, 1 - 0.4, 1 - 0.1 --> to what happened. Multiply them.
@@ -278,6 +278,8 @@ smf.logit("failure ~ temperature", challenger).fit(disp=0).params.round(5)
 #   That is five times the odds ratio for one degree warmer. Find the change in the log-odds first, and then take its exponential.
 # - [!] 1.26<!--= np.exp(-shuttle.params["temperature"]) -->
 #   That is for one degree colder, and not for five.
+# - [!] −1.16<!--= 5 * shuttle.params["temperature"] -->
+#   That is the change in the *log-odds*, for five degrees warmer. Change its sign, and take the exponential.
 
 # %% [markdown]
 # For probabilities we must name a temperature, work out $\eta$, and apply the logistic function. The method `predict` does both steps.
@@ -345,9 +347,9 @@ ratios.drop("Intercept").round(3)
 # %% [markdown] tags=["checkpoint"]
 # **What may the report say?** In a survey of nurses, a logit model for poor sleep gives night work an odds ratio of 2, adjusted for age. Which sentence is right?
 #
-# - [ ] Night workers are twice as likely to sleep poorly.
+# - [ ] At the same age, night workers are twice as likely to sleep poorly.
 #   "Twice as likely" compares probabilities. The model's ratio compares odds.
-# - [ ] Night work doubles the odds of poor sleep.
+# - [ ] At any age, moving to night work doubles a nurse's odds of poor sleep.
 #   That claims a cause. A survey shows an association, and night workers may differ in other ways.
 # - [x] At the same age, night workers have twice the odds of poor sleep.
 #   It speaks of odds, it says what is held fixed, and it claims no cause.
@@ -375,7 +377,7 @@ risks.round(3)
 # %% [markdown] answer=["Both coefficients change sign.", "The odds ratio becomes its reciprocal, 1.26<!--= np.exp(-shuttle.params['temperature']) -->.", "The likelihood does not change."] say="Code a flight as 1 when *no* O-ring failed. What happens to the coefficients, the odds ratio and the likelihood?" tags=["exercise"]
 # **1. Swap the outcomes.** Suppose that we had coded a flight as 1 when *no* O-ring failed. Without fitting anything, say what would happen to the two coefficients, to the odds ratio for a degree, and to the maximised likelihood.
 #
-# The odds ratio for a degree was 0.793<!--= np.exp(shuttle.params["temperature"]) -->. What is it now?
+# For a failure, the odds ratio for a degree is 0.793<!--= np.exp(shuttle.params["temperature"]) -->. What is it for *no* failure?
 #
 # - [=] 1.26<!--= np.exp(-shuttle.params["temperature"]) -->
 #   It is one over the old odds ratio.
@@ -395,7 +397,7 @@ risks.round(3)
 # </details>
 
 # %% [markdown] answer="Set the log-odds to 0 and to $\\log(1/9)$: 64.8\u00b0F and 74.3<!--= limits -->\u00b0F." say=["The fitted log-odds are 15.04<!--= b0 --> minus 0.232<!--= -b1 --> times the temperature.", "At what temperature is the risk one half? One in ten?"] tags=["exercise"]
-# **2. A rule for launching.** The fitted log-odds of a failure are 15.04<!--= b0 --> minus 0.232<!--= -b1 --> times the temperature in °F. At what temperature is the probability of a failure one half?
+# **2. A rule for launching.** The fitted log-odds of a failure are 15.043<!--= b0 --> minus 0.2322<!--= -b1 --> times the temperature in °F. At what temperature is the probability of a failure one half?
 #
 # - [=] 64.8<!--= limits[0] -->
 #   The log-odds are zero there.
@@ -412,6 +414,8 @@ risks.round(3)
 #   The line gives log-odds, so turn the probability into log-odds first.
 # - [!] 55.3<!--= (logit(0.9) - b0) / b1 -->
 #   There the probability is nine in ten. A small probability has negative log-odds.
+# - [!] 74.7<!--= (np.log(0.1) - b0) / b1 -->
+#   That uses the log of the probability. The line gives the log of the *odds*.
 #
 # <details><summary>Answer</summary>
 #
@@ -430,7 +434,7 @@ risks.round(3)
 # %% [markdown] answer=["The smokers come mostly from a group at low risk: **confounding**.", "Whichever you report, say what was held fixed."] say="With weight and race held fixed, the odds ratio for smoking is 2.89<!--= ratios['odds ratio']['smoke'] -->. Alone it is 2.02<!--= np.exp(alone.params['smoke']) -->. Why might they differ?" tags=["exercise"]
 # **3. What is held fixed?** Fit `low ~ smoke` alone, and compare its odds ratio with the one above. Look in the data for a reason why they differ. Which would you report?
 #
-# Of 74<!--= births["smoke"].sum() --> smokers, 30<!--= births.query("smoke == 1")["low"].sum() --> had a low-weight baby. Of 115<!--= (1 - births["smoke"]).sum() --> non-smokers, 29<!--= births.query("smoke == 0")["low"].sum() --> did. What is the odds ratio for smoking alone?
+# Of 74<!--= births["smoke"].sum() --> smokers, 30<!--= births.query("smoke == 1")["low"].sum() --> had a low-weight baby. Of 115<!--= (1 - births["smoke"]).sum() --> non-smokers, 29<!--= births.query("smoke == 0")["low"].sum() --> did. What is the unadjusted odds ratio for smoking?
 #
 # - [=] 2.02<!--= np.exp(alone.params["smoke"]) -->
 #   With one binary covariate, the model gives the ratio of the two observed odds.
@@ -438,6 +442,8 @@ risks.round(3)
 #   That is the risk ratio. Turn each risk into odds first.
 # - [!] 0.70<!--= alone.params["smoke"] -->
 #   That is the coefficient. Take its exponential.
+# - [!] 0.68<!--= 30 / 44 -->
+#   Those are the smokers' odds alone. Divide them by the odds of the non-smokers.
 # - [!] 0.49<!--= np.exp(-alone.params["smoke"]) -->
 #   That compares non-smokers with smokers. Put the smokers on top.
 #
@@ -459,7 +465,7 @@ risks.round(3)
 # %% [markdown] answer="Within each kind it is 4<!--= within[0] -->,<!--= np.isclose(*within) --> but 3.45<!--= together --> for everyone: it is **non-collapsible**." say=["Half the patients are weak, and half of each kind are treated.", "Recovery rises from 0.2<!-- given --> to 0.5 if weak, and from 0.5 to 0.8<!-- given --> if not.", "Find the odds ratio for each kind, and for everyone."] tags=["exercise"]
 # **4. A change with no confounding.** A trial has equal numbers of weak and strong patients, and treats exactly half of each kind. Treatment raises the chance of recovery from 0.2<!-- given --> to 0.5 among the weak, and from 0.5 to 0.8<!-- given --> among the strong. Find the odds ratio for each kind of patient, and then for everyone together.
 #
-# What is the odds ratio for everyone together?
+# Without treatment, half of the patients recover with probability 0.2<!-- given --> and half with 0.5. With it, those become 0.5 and 0.8<!-- given -->. What is the odds ratio for everyone together?
 #
 # - [=] 3.45<!--= together -->
 #   Overall, recovery rises from 0.35 to 0.65<!--= untreated.mean(), treated.mean() -->.

@@ -104,14 +104,14 @@ for covariates in [["smoke"], ["smoke", "race"], ["smoke", "race", "lwt"]]:
 # That term has no $\beta$ in it. To see why that matters, we compute each log-likelihood from its own table.
 
 # %% [markdown] tags=["checkpoint"]
-# **Add a constant.** We plot a log-likelihood against a coefficient. Then we add the same number to the log-likelihood at every value of the coefficient. What happens to the estimate?
+# **Add a constant.** We plot a log-likelihood against a coefficient. Then we add the same number to the log-likelihood at every value of the coefficient. What happens to the peak, which gives the estimate?
 #
-# - [ ] It grows, since the peak is higher.
-#   The estimate is *where* the peak is, and not how high it is.
-# - [ ] It stays, but its standard error shrinks.
-#   A standard error comes from the *shape* of the curve. Does lifting a curve change its shape?
-# - [x] It stays, and so does its standard error.
-#   The whole curve moves up. Its peak is in the same place, and is just as sharp.
+# - [ ] It moves to a larger coefficient.
+#   The number is added to the height of the curve, and not to the coefficient.
+# - [ ] It stays in place, but becomes sharper.
+#   Every point rises by the same amount. Does that change the shape?
+# - [x] It stays in place, and is just as sharp.
+#   The whole curve moves up, and keeps its shape. So the estimate does not change.
 
 # %%
 def design(table):
@@ -409,7 +409,7 @@ print(f"deviance of the first model: {first.deviance:.3f}")
 # %% [markdown] answer=["The score is zero at the same place, so the estimates stay.", "Ten times the information divides the errors by $\\sqrt{10}$."] say="Imagine batches of 200, with the same proportions killed. What happens to the estimates and their standard errors?" tags=["exercise"]
 # **1. Ten times the moths.** Imagine batches of 200, with exactly the same proportions killed. Use the formulas for the score and the information to say what happens to the estimates and their standard errors. Then check.
 #
-# When every count is ten times as large, by what number is each standard error divided?
+# Every count in a grouped table is made ten times as large. By what number is each standard error divided?
 #
 # - [=] 3.16<!--= se[0] / larger.bse.iloc[0] -->
 #   That is the square root of ten.
@@ -464,9 +464,9 @@ print(f"deviance of the first model: {first.deviance:.3f}")
 #
 # - [ ] It soon finds the slope, since the fit is perfect.
 #   No S-shaped curve reaches 0 or 1. Could a steeper one always do a little better?
-# - [ ] It sets the slope to zero.
+# - [ ] It sets the slope to zero, and stops at once.
 #   A slope of zero says that temperature does not matter. Here it matters as much as it can.
-# - [x] It makes the slope steeper at every step, and never converges.
+# - [x] It makes the slope steeper at every step.
 #   Each steeper curve has a higher likelihood, so there is no peak.
 #
 # <details><summary>Answer</summary>

@@ -90,11 +90,11 @@ pd.DataFrame({"estimate": linear.params, "se": linear.bse}).round(5)
 # %% [markdown] tags=["checkpoint"]
 # **Can we stop here?** A model makes the log-odds of death a straight line in dose. Its slope is many standard errors from zero. What does that show?
 #
-# - [ ] The log-odds do follow a straight line.
+# - [ ] Dose matters, and the log-odds follow a straight line.
 #   The test of a slope *assumes* the line. Data that rise along a curve also give a large slope.
-# - [x] Dose matters, but the line may still be the wrong shape.
+# - [x] Dose matters, and that is all.
 #   The standard error compares the slope with zero. It does not compare the line with the data.
-# - [ ] The model predicts each batch accurately.
+# - [ ] Dose matters, and each batch is predicted accurately.
 #   A standard error measures how well we know the slope. It does not measure the errors for the batches.
 
 # %% [markdown]
@@ -392,16 +392,18 @@ for kind, fit in responses.items():
 # %% [markdown] answer=["Set the log-odds to $\\log 9$: 19.6 \u00b5g for males and 40.2<!--= ld90 --> \u00b5g for females.", "The second is beyond the largest dose tested."] tags=["exercise"]
 # **2. The dose that kills nine in ten.** Adapt the LD50 formula to find the LD90 for each sex. Which of the two estimates would you trust less?
 #
-# For males, the log-odds are −2.372<!--= b0 --> plus 1.535<!--= b2 --> times the log of the dose. What is their LD90, in µg?
+# For males, the log-odds are −2.372<!--= b0 --> plus 1.535<!--= b2 --> times the natural log of the dose. What dose, in µg, kills nine in ten of them?
 #
 # - [=] 19.6<!--= ld90[0] -->
 #   Set the log-odds to $\log 9$, and solve for the dose.
 # - [!] 3.0<!--= np.log(ld90[0]) -->
 #   That is the log of the dose. Take its exponential.
 # - [!] 8.4<!--= np.exp((0.9 - b0) / b2) -->
-#   Turn nine in ten into log-odds first. It is not enough to scale up the LD50, either.
+#   Turn nine in ten into log-odds first.
 # - [!] 1.1<!--= np.exp((-np.log(9) - b0) / b2) -->
 #   That dose kills *one* in ten. A large probability has positive log-odds.
+# - [!] 4.7<!--= ld50[0] -->
+#   That is the LD50, where the log-odds are zero. What are they at nine in ten?
 #
 # <details><summary>Answer</summary>
 #
@@ -419,7 +421,7 @@ for kind, fit in responses.items():
 # %% [markdown] answer=["It passes: $X^2 = 12.32$<!--= squared.pearson_chi2 --> on 8 df, $p = 0.14$<!--= squared_p[1] -->.", "But it says that 64 \u00b5g kills almost no males.<!--= at_64[0] < 0.01 --> Report log dose."] tags=["exercise"]
 # **3. A quadratic in dose.** In linear regression you might add a square. Fit `sex + dose + I(dose**2)` and test it. Then predict what 64 µg does to males. Which model would you report?
 #
-# The square of the dose gets a negative coefficient. What does the model predict far above the largest dose?
+# A logit model for death has the dose and its square. The square gets a negative coefficient. What does the model predict far above the largest dose?
 #
 # - [ ] Nearly all die.
 #   At a large dose the square outweighs the other terms. Look at its sign.

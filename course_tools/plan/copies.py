@@ -26,7 +26,7 @@ class Copy:
     places: dict[Path, str]
 
 
-def lay_out(materials: list[Material], plan: Plan, practice_at: str) -> list[Copy]:
+def lay_out(materials: list[Material], plan: Plan, practice_at: str = "") -> list[Copy]:
     """A copy of each material. A link to a page that is not in the plan loses its link.
 
     `practice_at` is the address of the folder that has the practice pages, if it has one.

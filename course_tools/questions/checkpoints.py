@@ -22,6 +22,8 @@ _TITLE = re.compile(r"\*\*(.+?)\*\*\s*")
 _FOLDED = re.compile(
     r"<details[^>]*>\s*(?:<summary>.*?</summary>)?(.*)</details>", re.S
 )
+#: A checkpoint is one short step, so it allows less error than an exam question does.
+_TOLERANCE = 0.003
 _NUMBER = re.compile(r"[-−]?\d+(?:\.(\d+))?")
 
 
@@ -124,5 +126,5 @@ def _number(ask: str, items: list[tuple[str, str, str]]) -> Part:
         options=tuple(option for option in options if not option.is_right),
         value=value,
         digits=digits,
-        tolerance=tolerance_of(value, digits),
+        tolerance=tolerance_of(value, digits, _TOLERANCE * abs(value) if digits else 0),
     )

@@ -4,6 +4,7 @@ A browser and a notebook both take the first range that holds the number, so nei
 needs any statistics, and they always agree.
 """
 
+import math
 from collections.abc import Iterator
 
 from course_lib.checkpoints import Range
@@ -12,41 +13,69 @@ from .form import Part
 
 MORE_DIGITS = "That may be right, but it has too few decimal places."
 TIMES_100 = "That is 100 times the answer. If you mean a percentage, add the % sign."
-OVER_100 = "That is a hundredth of the answer. Look at the units that are asked for."
 WRONG_SIGN = "The size is right, but the sign is not."
 CLOSE = (
-    "That is close, but not close enough. Keep more digits while you work, and round "
-    "only at the end."
+    "That is close, but not close enough. Check your method, keep more digits while you "
+    "work, and round only at the end."
 )
 
 
 def ranges(part: Part) -> list[Range]:
     """The right answer, the question's own mistakes, and then those of any question."""
-    found = [_around(part, part.value, "right", "")]
-    for option in part.options:
-        found.append(_around(part, option.value or 0, "wrong", option.why))
+    shown = round(part.value, part.digits)
+    margin = part.tolerance + _rounding(part.digits)
+    found = [Range(shown - margin, shown + margin, "right", "")]
+    found += [_mistake(o.value or 0, part.digits, o.why) for o in part.options]
     found += _too_few_digits(part)
-    right = found[0]
-    if part.value:
-        found.append(Range(100 * right.low, 100 * right.high, "wrong", TIMES_100))
-        found.append(Range(right.low / 100, right.high / 100, "wrong", OVER_100))
-        found.append(Range(-right.high, -right.low, "wrong", WRONG_SIGN))
     if part.digits:
-        margin = min(2 * part.tolerance, 0.05 * abs(part.value))
-        found.append(Range(right.low - margin, right.high + margin, "wrong", CLOSE))
+        margin += min(2 * part.tolerance, 0.05 * abs(part.value))
+        found.append(Range(shown - margin, shown + margin, "wrong", CLOSE))
+        found += [_mistake(x, part.digits, why) for x, why in _relations(part)]
     return found
 
 
-def _around(part: Part, value: float, verdict: str, reply: str) -> Range:
-    """Any number that would round to within the tolerance of this value."""
-    shown = round(value, part.digits)
-    margin = part.tolerance + 0.4999 * 10.0**-part.digits
-    return Range(shown - margin, shown + margin, verdict, reply)
+def _rounding(digits: int) -> float:
+    return 0.4999 * 10.0**-digits
+
+
+def _mistake(value: float, digits: int, reply: str) -> Range:
+    """A narrow range, since a reply that is false of the mistake is worse than none."""
+    margin = _rounding(digits) + (0.005 * abs(value) if digits else 0)
+    return Range(value - margin, value + margin, "wrong", reply)
+
+
+def _relations(part: Part) -> list[tuple[float, str]]:
+    """Each reply names a relation that holds. Only a question's own can name a cause."""
+    x = part.value
+    if not x:
+        return []
+    related = {
+        WRONG_SIGN: -x,
+        TIMES_100: 100 * x,
+        "That is upside down: it is one over the answer.": 1 / x,
+    }
+    if "percent" in part.ask:
+        related["That is a hundredth of the answer. Give a percentage."] = x / 100
+    if x > 0:
+        related["That is the logarithm of the answer. Check your scale."] = math.log(x)
+    if abs(x) < 10:
+        related["That is the exponential of the answer. Check your scale."] = math.exp(
+            x
+        )
+    if 0 < x < 1:
+        related["That is one minus the answer."] = 1 - x
+        related["That is the logit of the answer. Check your scale."] = math.log(
+            x / (1 - x)
+        )
+    # A number of one significant digit would match by chance.
+    least = 10.0 ** (1 - part.digits)
+    return [(value, reply) for reply, value in related.items() if abs(value) >= least]
 
 
 def _too_few_digits(part: Part) -> Iterator[Range]:
     """The answer, rounded too far. A number that has lost a tenth of itself is a guess."""
-    for digits in range(part.digits):
-        rounded = round(part.value, digits)
+    # A lesson gives its answer rounded, so 3.45 may have been 3.449 or 3.451.
+    ends = [part.value + sign * _rounding(part.digits) for sign in (-1, 1)]
+    for rounded in sorted({round(x, n) for x in ends for n in range(part.digits)}):
         if abs(rounded - part.value) <= 0.1 * abs(part.value):
             yield Range(rounded - 1e-9, rounded + 1e-9, "again", MORE_DIGITS)

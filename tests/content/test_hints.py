@@ -47,8 +47,8 @@ def test_rounding_up_gets_one_hint():
         (0, 0, "plain means"),
         (1, 0, "the unexposed have none"),
         (0, 1, "the exposed have none"),
-        (0, 0.5, "does not recognise"),
-        (1, 0.5, "does not recognise"),
+        (0, 2, "does not recognise"),
+        (1, 2, "does not recognise"),
     ],
 )
 def test_a_mistake_is_named_only_if_it_fits_every_call(exposed, unexposed, words):
@@ -76,10 +76,12 @@ def test_a_percentage_is_recognised_however_it_is_rounded(name):
     tried = 0
     for question in homework(name).questions.values():
         values = np.array(question.right[0].values)
-        if question.function or question.exact or not all(abs(values - 0.52) < 0.48):
+        if question.function or question.exact or not all(abs(values - 0.5) < 0.5):
             continue
-        for digits in (0, 1, 6):
-            told = reply(name, question.name, np.round(100 * values, digits))
+        for digits in (2, 3, 6):
+            told = reply(
+                name, question.name, [float(f"{100 * x:.{digits}g}") for x in values]
+            )
             assert told == slips.PERCENTAGE or "percent" in told, question.name
             tried += 1
     assert tried

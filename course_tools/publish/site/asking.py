@@ -17,6 +17,8 @@ from .templating import templates
 _PRINTED = re.compile(r"^```text\n(.*?)\n```$", re.S | re.M)
 #: A wider figure, in pixels, scrolls on a phone, where its labels would be too small.
 _WIDE_FIGURE = 450
+#: So does printed output of more characters than this.
+_WIDE_TEXT = 47
 
 
 @dataclass(frozen=True)
@@ -53,7 +55,7 @@ class QuestionWriter:
             pieces = _PRINTED.split(piece)
             # Every second piece is printed output, whose columns must not wrap.
             return Markup("").join(
-                Markup(self._markup.text(text)) if n % 2 else block(text)
+                self._printed(text) if n % 2 else block(text)
                 for n, text in enumerate(pieces)
             )
 
@@ -72,6 +74,12 @@ class QuestionWriter:
                 unknown=UNKNOWN,
             )
         )
+
+    def _printed(self, text: str) -> Markup:
+        shown = self._markup.text(text)
+        if max(map(len, text.split("\n"))) > _WIDE_TEXT:
+            shown = f'<div class="printed">{shown}</div>'
+        return Markup(shown)
 
     def _figure(self, figure: Figure) -> Markup:
         image = self._markup.inline(writing.stem([figure]))

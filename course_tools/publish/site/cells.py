@@ -14,7 +14,7 @@ from PIL import Image
 from ...notebooks import outputs
 from ...notebooks.outputs import CellOutput
 from ...questions import checkpoints
-from ...questions.form import Draw
+from ...questions.form import Draw, Passage
 from ...render.outputs import as_html
 from ...render.trusted import Trusted, highlight
 from .asking import Asked, QuestionWriter
@@ -64,7 +64,11 @@ class CellWriter:
         writer = QuestionWriter(self._markup)
         source = f"See [the lesson]({quote(self._page)}.ipynb)."
         written = writer.draw(draw, source, cell.get("attachments"))
-        asked = Asked(f"{self._page}/{draw.name}", self._page, [written])
+        alone = written
+        if tag == "exercise":  # whose instructions need the lesson and its code
+            passages = [Passage([], passage.parts) for passage in draw.passages]
+            alone = writer.draw(replace(draw, passages=passages, worked=""), source)
+        asked = Asked(f"{self._page}/{draw.name}", self._page, [alone])
         self.questions.append(asked)
         lead = writer.inline(
             f"Checkpoint: {draw.title}" if tag == "checkpoint" else draw.title

@@ -63,7 +63,7 @@ def _draw(entry: PlannedPage) -> tuple[Page, dict[str, bytes]]:
 
     markup = Trusted(Path(), {})
     writer = QuestionWriter(markup)
-    shown, for_review = [], []
+    shown = []
     for question in questions:
         # A mock's short questions have their other draws on the practice pages.
         is_repeated = question.is_long or not mock
@@ -74,9 +74,8 @@ def _draw(entry: PlannedPage) -> tuple[Page, dict[str, bytes]]:
         lesson = catalogue.numbered()[question.lessons[-1]].stem
         asked = Asked(question.name, lesson, written)
         shown.append((draws[0], asked))
-        if is_repeated:
-            for_review.append(asked)
 
+    for_review = [asked for _, asked in shown]
     minutes = sum(question.minutes for question in questions)
     body = (
         templates()

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from ...notebooks import notebook
+from ...notebooks.catalogue import MOCKS
 from ...plan.plan import Plan
 from . import asking
 from .notes import PageNote
@@ -23,7 +24,8 @@ def lessons(plan: Plan, notes: dict[str, PageNote]) -> list[Lesson]:
     """Those that have questions in the site, in the plan's order."""
     planned = {name: entry for entry in plan.entries for name in entry.names}
     found: dict[str, Lesson] = {}
-    for note in notes.values():
+    # A practice page has more draws of a question than a mock has, so it comes last.
+    for note in sorted(notes.values(), key=lambda n: (n.name not in MOCKS, n.name)):
         for question, taught_in in note.questions.items():
             name = planned[taught_in].name if taught_in in planned else taught_in
             if name not in found:

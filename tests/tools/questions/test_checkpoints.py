@@ -140,6 +140,7 @@ def test_each_number_gets_the_reply_that_is_true_of_it():
             assert first(part, right).verdict == "right"
         assert first(part, round(value, 2)).verdict in ("right", "again")
         assert first(part, 2 * value).reply == "Twice."
+        assert first(part, 1.001 * 2 * value).reply == "Twice."
         assert first(part, -value).reply == replies.WRONG_SIGN
         assert first(part, 100 * value).reply == replies.TIMES_100
-        assert first(part, 1.3 * value) is None
+        assert first(part, 300 * value + 30_000) is None

@@ -48,7 +48,7 @@ def host(site):
 
 @pytest.fixture
 def visit(browser, host):
-    """Open a page in a new tab. A script's error, or a request elsewhere, fails the test."""
+    """Open a page in a new tab. A script's error or a stray request fails the test."""
     phone = browser.new_context(viewport={"width": 390, "height": 800})
     faults = []
     phone.on("weberror", lambda error: faults.append(error.error))
@@ -79,7 +79,7 @@ def test_a_mistake_is_named_and_gets_another_try_before_the_solution(visit):
     question = visit("01_logit_model").locator(ODDS)
     solution = question.get_by_text("for every four flights")
     assert "Type a number" in check(question, " ")
-    assert "cannot be read" in check(question, "1:4")
+    assert "cannot be read" in check(question, "low")
     assert "against" in check(question, "4") and not solution.is_visible()
     assert "still the probability" in check(question, "0.2") and solution.is_visible()
     told = check(question, "0,25")
@@ -107,6 +107,7 @@ def test_numbers_are_read_as_people_type_them(visit):
         "－３": [-3],
         "25 %": [0.25, 25],
         "1/4": [0.25],
+        "1 to 4": [0.25],
         "-1 / 4": [-0.25],
         "¼": [0.25],
         "2.5e-1": [0.25],

@@ -27,7 +27,9 @@ function connectMock(paper) {
   const resultOf = (form) => (marked.has(form) ? selfMark(form) : judge(form));
   const earned = (form) => pointsOf(form) * (resultOf(form).verdict === "right" ? 1 : (resultOf(form).share ?? 0));
   const sum = (some, points) => some.reduce((total, form) => total + points(form), 0);
-  const score = (some) => `${sum(some, earned)} of ${sum(some, pointsOf)} points.`;
+  const tidy = (points) => Number(points.toFixed(1));
+  // A question on several lessons gives each of them an equal share.
+  const shared = (points) => (form) => points(form) / form.closest(".question").dataset.lessons.split(" ").length;
   const isMarked = (form) => !resultOf(form).needsMark;
 
   function record(question) {
@@ -39,12 +41,13 @@ function connectMock(paper) {
 
   function showTotal() {
     const left = forms.filter((form) => !isMarked(form)).length;
-    const more = left ? ` Written answers that you have still to mark, above: ${left}.` : "";
-    document.getElementById("total").textContent = `You have ${score(forms)}${more}`;
+    const more = left ? ` You must still mark ${left} of your written answers, above.` : "";
+    document.getElementById("total").textContent = `You have ${tidy(sum(forms, earned))} of ${sum(forms, pointsOf)} points.${more}`;
     for (const item of all("[data-lesson]", paper)) {
       const parts = all(`[data-lessons~="${item.dataset.lesson}"] form`, paper).filter(isMarked);
-      item.hidden = sum(parts, earned) >= WEAK * sum(parts, pointsOf);
-      item.querySelector("span").textContent = score(parts);
+      const [got, most] = [earned, pointsOf].map((points) => sum(parts, shared(points)));
+      item.hidden = got >= WEAK * most;
+      item.querySelector("span").textContent = `${tidy(got)} of ${tidy(most)}.`;
     }
     document.getElementById("weak").hidden = !paper.querySelector("[data-lesson]:not([hidden])");
   }

@@ -6,7 +6,7 @@ function readNumber(typed) {
     .replace(/[¼-¾⅐-⅞]/g, " $&")
     .normalize("NFKC")
     .replace(/[\u2010-\u2015\u2212]/g, "-")
-    .replace(/[\u2044\u2215÷]/g, "/")
+    .replace(/[\u2044\u2215÷:]| to /g, "/")
     .replace(/\s*[x×*]\s*10\s*\^\s*/i, "e")
     .replace(/^\s*[=≈~]/, "")
     .trim();

@@ -20,7 +20,7 @@ const JUDGES = {
       const holds = ({ dataset }) => !dataset.low || (dataset.low <= reading.value && reading.value <= dataset.high);
       return { ...reading, range: all(":scope > template", form).find(holds) };
     });
-    if (!found.length) return { verdict: "again", reply: ["That cannot be read as one number. Type it as 0.25, 25% or 1/4, with no units."] };
+    if (!found.length) return { verdict: "again", reply: ["That cannot be read as one number. Type a decimal, a percentage or a fraction, with no units."] };
     const { value, inDoubt, range } = found.find((one) => one.range.dataset.verdict === "right") ?? found[0];
     const note = inDoubt ? element("p", `Your answer was read as ${Number(value.toPrecision(8))}.`.replace(" -", " −")) : "";
     return { verdict: range.dataset.verdict, reply: [contentOf(range), note] };
@@ -61,7 +61,7 @@ function selfMark(form) {
 
 function showReply(form, { verdict, reply }, advice = "") {
   const box = form.querySelector(".reply");
-  const word = { right: "Right.", wrong: "Not yet." }[verdict];
+  const word = { right: "Right.", wrong: form.closest(".mock") || form.elements.mark ? "Not full marks." : "Not yet." }[verdict];
   box.className = `reply ${verdict}`;
   box.replaceChildren(word ? element("strong", `${word} `) : "", ...reply, advice && element("p", advice));
 }

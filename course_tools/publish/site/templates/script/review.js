@@ -53,6 +53,7 @@ function connectReview() {
     byId("session").hidden = !id;
     byId("overview").hidden = Boolean(id);
     showProgress();
+    if (!id) byId("waiting").prepend("The session is over. ");
     if (!id) return document.querySelector("#start:not([hidden]), #overview a")?.focus();
     byId("Session").textContent = `Question ${place + 1} of ${session.length}`;
     byId("next").textContent = place + 1 < session.length ? "Next question" : "Finish";
