@@ -41,7 +41,7 @@ def times(page: Page, selector: str, action: str) -> list[float]:
         return []
     element.scroll_into_view_if_needed()
     element.focus()
-    page.wait_for_timeout(150)
+    page.wait_for_timeout(700)  # as a student takes to type
     return [element.evaluate(TO_PAINT, action) for _ in range(5)]
 
 

@@ -12,9 +12,8 @@ import joblib
 CORES = joblib.cpu_count()
 
 
-def seconds(*words: str | Path, cores: int = CORES) -> float:
-    environment = os.environ | {"LOKY_MAX_CPU_COUNT": str(cores)}
-    environment |= {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
+def seconds(*words: str | Path) -> float:
+    environment = os.environ | {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
     start = time.perf_counter()
     command = [sys.executable, "-m", "course_tools", *map(str, words)]
     subprocess.run(command, check=True, stdout=subprocess.DEVNULL, env=environment)
@@ -23,21 +22,36 @@ def seconds(*words: str | Path, cores: int = CORES) -> float:
 
 def main(folder: Path) -> None:
     site = folder / "site"
+
+    def with_empty_cache(name: str) -> None:
+        os.environ["COURSE_CACHE"] = str(folder / f"cache for {name}")
+
+    with_empty_cache("init")
     print(f"init: {seconds('init', folder / 'mine'):.1f} s")
-    print(f"handouts: {seconds('handouts', '--out', site):.1f} s")
+    with_empty_cache("quick")
+    print(
+        f"handouts --quick: {seconds('handouts', '--quick', '--out', folder / 'q'):.0f} s"
+    )
     exam = ["1-12", "--minutes", "50", "--versions", "30", "--out"]
     print(f"exam, 30 versions: {seconds('exam', *exam, folder / 'exam'):.1f} s")
     print(f"quiz, 30 draws: {seconds('quiz', *exam, folder / 'quiz'):.1f} s")
-    alone = seconds("slides", "--out", folder / "one", cores=1)
-    print(f"slides, on one core: {alone:.0f} s")
-    shared = seconds("slides", "--out", site)
-    print(f"slides, on {CORES}: {shared:.0f} s, {alone / shared:.2f} times as fast")
-    print(
-        f"slides again, with nothing changed: {seconds('slides', '--out', site):.1f} s"
-    )
-    print(
-        f"handouts again, beside the decks: {seconds('handouts', '--out', site):.1f} s"
-    )
+
+    with_empty_cache("site")
+    for command in ("handouts", "slides"):
+        print(f"{command}: {seconds(command, '--out', site):.0f} s on {CORES} cores")
+    for command in ("handouts", "slides"):
+        print(
+            f"{command}, with nothing changed: {seconds(command, '--out', site):.1f} s"
+        )
+
+    seconds("adapt", "05", "--out", folder / "own")
+    lesson = folder / "own/05_budworm.py"
+    for command in ("handouts", "slides"):
+        seconds(command, lesson, "--out", site)
+    text = lesson.read_text(encoding="utf-8").replace("The experiment", "The study")
+    lesson.write_text(text, encoding="utf-8")
+    changed = seconds("handouts", lesson, "--out", site)
+    print(f"a changed lesson's page and deck: {changed:.1f} s")
 
 
 if __name__ == "__main__":

@@ -88,6 +88,13 @@ def what_grouping_changes(rng):
         "deviance": "The deviance",
         "df": "The degrees of freedom of the deviance",
     }
+    facts = {
+        "slope": "It is the place of the peak, for the outcome and the units that are used.",
+        "error": "It comes from the curvature at the peak, in the units that are used.",
+        "height": "It is the log of the probability of the table's own counts.",
+        "deviance": "It is the distance from a perfect fit to the table's own counts.",
+        "df": "They are the number of rows minus the number of coefficients.",
+    }
 
     yield f"""{_introduction(study)} The factor `{study.factor}` has {levels} levels. The
         {study.name} takes {values} values, in {study.units[0]}. Every combination is
@@ -119,7 +126,7 @@ def what_grouping_changes(rng):
             (
                 text,
                 key in same,
-                f"This result {'stays the same' if key in same else 'changes'}.",
+                f"This {'stays the same' if key in same else 'changes'}. {facts[key]}",
             )
             for key, text in results.items()
         ],

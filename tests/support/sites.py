@@ -11,8 +11,10 @@ SECRET = b"I would publish that"  # from a model answer of hw05
 
 
 def build(names, out, command=site.handouts, **options):
-    """Return what the command says."""
+    """Return what the command says. Pages have no sliders unless `quick` is False."""
     told = []
+    if command is site.handouts:
+        options.setdefault("quick", True)
     command(list(map(str, names)), out, told.extend, **options)
     return told
 

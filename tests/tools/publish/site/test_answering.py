@@ -33,7 +33,7 @@ ANSWER_RIGHTLY = """within => {
 @pytest.fixture(scope="module")
 def site(browser, tmp_path_factory):
     folder = tmp_path_factory.mktemp("réponses")
-    build([], folder / "site", unit=unit(folder, '"01", "hw01"', '"05"'))
+    build([], folder / "site", unit=unit(folder, '"01", "hw01"', '"05"'), quick=False)
     return folder / "site"
 
 

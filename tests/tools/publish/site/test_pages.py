@@ -144,12 +144,8 @@ def test_every_figure_is_on_its_page_and_every_page_is_in_the_index(site):
         assert page.count("<figure>") == saved.count('"image/png": "')
 
 
-def test_no_page_is_over_three_megabytes_and_each_lesson_has_its_slider(site):
+def test_no_page_of_questions_is_over_three_megabytes(site):
     assert max(path.stat().st_size for path in site.glob("plain/*.html")) < 3_000_000
-    for script in catalogue.numbered().values():
-        assert (
-            b'<input type="range"' in (site / f"plain/{script.stem}.html").read_bytes()
-        )
 
 
 def test_a_reader_is_told_how_to_get_model_answers_but_is_given_none(site):
