@@ -345,14 +345,14 @@ ratios.drop("Intercept").round(3)
 # The odds ratio for weight is close to 1, but a pound is a small step. Twenty more pounds multiply the odds by 0.77<!--= np.exp(20 * babies.params["lwt"]) -->. Always ask what one unit is.
 
 # %% [markdown] tags=["checkpoint"]
-# **What may the report say?** In a survey of nurses, a logit model for poor sleep gives night work an odds ratio of 2, adjusted for age. Which sentence is right?
+# **What may the report say?** A survey of nurses links night work to poor sleep, with an odds ratio of 2, adjusted for age. Which sentence is right?
 #
 # - [ ] At the same age, night workers are twice as likely to sleep poorly.
 #   "Twice as likely" compares probabilities. The model's ratio compares odds.
-# - [ ] At any age, moving to night work doubles a nurse's odds of poor sleep.
+# - [ ] At any age, night work doubles the odds of poor sleep.
 #   That claims a cause. A survey shows an association, and night workers may differ in other ways.
 # - [x] At the same age, night workers have twice the odds of poor sleep.
-#   It speaks of odds, it says what is held fixed, and it claims no cause.
+#   It compares odds, and claims no cause.
 # - [ ] At the same age, night work adds 2 to the log-odds.
 #   The coefficient is what is added. The odds ratio is its exponential.
 

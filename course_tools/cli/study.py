@@ -22,6 +22,7 @@ def init(folder: Path, plan_path: Path | None) -> None:
     from ..publish.workspace.prepare import prepare
 
     say(prepare(folder, plan_path).told)
+    say(["Drawing the practice questions. The first time, that takes a minute."])
     say(practice.draw(folder))
 
 

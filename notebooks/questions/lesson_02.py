@@ -89,7 +89,7 @@ def what_grouping_changes(rng):
         "df": "The degrees of freedom of the deviance",
     }
     facts = {
-        "slope": "It is the place of the peak, for the outcome and the units that are used.",
+        "slope": "It is the place of the peak, for the outcome and units in use.",
         "error": "It comes from the curvature at the peak, in the units that are used.",
         "height": "It is the log of the probability of the table's own counts.",
         "deviance": "It is the distance from a perfect fit to the table's own counts.",

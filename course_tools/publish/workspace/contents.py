@@ -8,9 +8,7 @@ from ...notebooks import notebook
 from ...plan import colab, copies, material
 from ...plan.plan import OUTLINE, Plan
 from ...plan.start_page import ANSWERS
-
-#: The folder of practice pages, which `course lab` serves under this name.
-PRACTICE = "practice"
+from .server import PRACTICE
 
 
 @dataclass

@@ -1,12 +1,15 @@
 """Draw a working folder's practice pages. `course lab` runs this once it has opened."""
 
+import os
+import signal
 import sys
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
 from ..site import build
-from .contents import PRACTICE
 from .prepare import plan_of
+from .server import PRACTICE
 
 
 def draw(folder: Path) -> list[str]:
@@ -21,4 +24,8 @@ def draw(folder: Path) -> list[str]:
 
 
 if __name__ == "__main__":
-    draw(Path(sys.argv[1]))
+    if os.name == "posix":
+        os.nice(19)  # the student's own work comes first
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # to stop the workers too
+    with suppress(KeyboardInterrupt):
+        draw(Path(sys.argv[1]))

@@ -17,7 +17,7 @@ from tornado import web
 
 from ...privacy.folders import SITE
 from ..manifest import Manifest
-from .contents import PRACTICE
+from .server import PRACTICE
 
 _NOTICE = """<!DOCTYPE html><html lang="en"><meta charset="utf-8">{}<title>Practice</title>
 <p style="margin: 3em; font: 1.2em sans-serif">{}</p></html>"""

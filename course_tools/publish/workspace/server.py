@@ -8,6 +8,8 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
+#: The folder of practice pages, which `course lab` serves under this name.
+PRACTICE = "practice"
 RUN_ALL_CELLS = "To use the controls, choose Run ▸ Run All Cells."
 
 

@@ -43,7 +43,10 @@ def test_a_students_copy_has_each_figures_caption_and_alt_text_under_it():
     drawn = [(c, after) for c, after in pairwise(nb.cells) if "alt" in c.metadata]
     assert len(drawn) == 5
     for number, (cell, after) in enumerate(drawn, start=1):
-        assert after.source.startswith(f"**Figure {number}.** {cell.metadata.caption}")
+        lead = "*Before you move a control:* " if "explore(" in cell.source else ""
+        assert after.source.startswith(
+            f"**Figure {number}.** {lead}{cell.metadata.caption}"
+        )
         assert cell.metadata.alt in after.source
 
 

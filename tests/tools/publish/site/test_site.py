@@ -67,7 +67,8 @@ def test_pages_follow_the_plan_and_links_stay_true_as_weeks_come_and_go(tmp_path
 
     out = copy_without_hidden_files(out, tmp_path / "copy")
     build(["hw01"], out, unit=unit(tmp_path, '"b.py", "hw01"'))
-    assert links() == [] and not list(out.rglob("a.*")) + list(out.rglob("assay.csv"))
+    assert links() == ["hw01.html"]
+    assert not list(out.rglob("a.*")) + list(out.rglob("assay.csv"))
     assert b"a draft" not in everything(out)
 
 
