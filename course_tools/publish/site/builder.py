@@ -42,6 +42,7 @@ class Builder:
         self._unit = unit
         self._say = say
         self._withdrawn: list[str] = []
+        self._loaded: dict[PlannedPage, Material] = {}
 
         names = {entry.name for entry in named}
         if checks is True:
@@ -89,11 +90,12 @@ class Builder:
             made = page.make(loaded, copy, downloads, styles[loaded.entry])
             self._add(made, downloads, inputs[loaded.entry])
             self._say(loaded.notices)
+            self._loaded[loaded.entry] = replace(loaded, notices=[])
         for entry in drawn:
             self._add(*practice.make(entry), inputs[entry])
 
     def make_decks(self, due: DueDecks) -> None:
-        for name, made, notices in deck.make_all(due, self.plan):
+        for name, made, notices in deck.make_all(due, self.plan, self._loaded):
             self._folder.decks[name] = made
             size = len(made.text or "")
             file = name + deck.SUFFIX
@@ -227,7 +229,7 @@ def _draw_in_advance(filmed: list[Material], drawn: list[PlannedPage]) -> None:
     jobs: list[Callable[[], object]] = []
     for loaded in filmed:
         if not (slot := projection.slot(loaded)).is_filled:
-            jobs.append(partial(projection.redrawn, slot, loaded.entry.path))
+            jobs.append(partial(projection.fill, slot, loaded.entry.path))
     for entry in reversed(drawn):  # the mock exams take longest
         if not practice.slot(entry).is_filled:
             jobs.append(partial(practice.make, entry))

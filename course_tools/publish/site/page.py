@@ -109,7 +109,7 @@ def has_sliders(material: Material, style: Style) -> bool:
 
 
 def _films(material: Material) -> dict[str, list[dict]]:
-    nb = projection.redrawn(projection.slot(material), material.entry.path)
+    nb = projection.redrawn(material)
     return {
         cell.id: [output.frames for output in outputs.of_cell(cell) if output.frames]
         for cell in nb.cells

@@ -59,21 +59,33 @@ def is_current(entry: PlannedPage, deck: Deck | None, quick: bool) -> bool:
 
 
 def make_all(
-    due: dict[PlannedPage, bool], plan: Plan
+    due: dict[PlannedPage, bool],
+    plan: Plan,
+    loaded: dict[PlannedPage, material.Material],
 ) -> Iterator[tuple[str, Deck, list[str]]]:
-    """Each deck as it is finished. `due` says of each whether it is to be quick."""
-    jobs = [partial(make, entry, plan, quick=quick) for entry, quick in due.items()]
+    """Each deck as it is finished. `due` says of each whether it is to be quick.
+
+    What is `loaded` already is not run again.
+    """
+    jobs = [
+        partial(make, entry, plan, loaded.get(entry), quick=quick)
+        for entry, quick in due.items()
+    ]
     return parallel.finished(jobs)
 
 
 def make(
-    entry: PlannedPage, plan: Plan, *, quick: bool = False
+    entry: PlannedPage,
+    plan: Plan,
+    loaded: material.Material | None = None,
+    *,
+    quick: bool = False,
 ) -> tuple[str, Deck, list[str]]:
     """Its name, the deck, and what to say. If `quick`, it has the saved figures."""
-    loaded = material.load(entry, plan)
+    loaded = loaded or material.load(entry, plan)
     nb = loaded.nb
     if not quick and any(cell.get("outputs") for cell in nb.cells):
-        nb = projection.redrawn(projection.slot(loaded), entry.path)
+        nb = projection.redrawn(loaded)
         start_page.fill(nb, plan)
     slides, label = outline(nb, entry.path), plan.label_of(entry.name)
     sliders = {

@@ -9,6 +9,7 @@ import nbformat
 from nbformat import NotebookNode
 
 from ...errors import CourseError
+from ...files import digest
 from ...notebooks import notebook, pairs
 from ...plan.material import Material
 from ..cache import Slot
@@ -18,12 +19,36 @@ from .outline import text_of
 
 
 def slot(material: Material) -> Slot:
-    return Slot(f"figures of {material.entry.path.resolve()}", material.version)
+    """It changes with the code and the files that it reads, and not with the prose."""
+    path = material.entry.path
+    code = [
+        [cell.source, cell.metadata.get("show"), sorted(notebook.removed(cell))]
+        for cell in notebook.code_cells(pairs.latest_source(path))
+    ]
+    read = [digest(file.read_bytes()) for file in material.read]
+    return Slot(f"figures of {path.resolve()}", digest(repr([code, read])))
 
 
-def redrawn(slot: Slot, path: Path) -> NotebookNode:
+def fill(slot: Slot, path: Path) -> list[list[dict]]:
+    """The public outputs of each code cell."""
+
+    def draw() -> list[list[dict]]:
+        nb = _run(path)
+        pairs_of_cells = zip(nb.cells, notebook.public(nb).cells, strict=True)
+        code = {cell.id for cell in notebook.code_cells(nb)}
+        return [shown.outputs for cell, shown in pairs_of_cells if cell.id in code]
+
+    return slot.get(draw)
+
+
+def redrawn(material: Material) -> NotebookNode:
     """The public part of the notebook, with those figures as its outputs."""
-    return nbformat.from_dict(slot.get(lambda: notebook.public(_run(path))))
+    path = material.entry.path
+    nb = pairs.latest_source(path)
+    drawn = fill(slot(material), path)
+    for cell, outputs in zip(notebook.code_cells(nb), drawn, strict=True):
+        cell.outputs = nbformat.from_dict(outputs)
+    return notebook.public(nb)
 
 
 def _run(path: Path) -> NotebookNode:
