@@ -154,7 +154,7 @@ for model in likelihoods.index:
 # The binomial coefficients are the same in all three likelihoods, so they cancel.
 
 # %% [markdown] tags=["checkpoint"]
-# **A deviance by hand.** In another experiment, the log-likelihood is −14.2<!-- given --> for the maximal model, −20.7<!-- given --> for the fitted model and −61.0<!-- given --> for the null model. What is the fitted model's deviance?
+# **A deviance by hand.** In one experiment, the log-likelihood is −14.2<!-- given --> for the maximal model, −20.7<!-- given --> for the fitted model and −61.0<!-- given --> for the null model. What is the fitted model's deviance?
 #
 # - [=] 13.0<!--= 2 * (20.7 - 14.2) -->
 #   The maximal model is higher by 6.5<!--= 20.7 - 14.2 -->, and the deviance is twice that.
@@ -324,7 +324,7 @@ for name, fit in [("dose", linear), ("log(dose)", logged)]:
 # $$\text{LD50} = \exp\left(-\frac{\beta_0 + \beta_1\,\text{sex}}{\beta_2}\right) .$$
 
 # %% [markdown] tags=["checkpoint"]
-# **Find an LD50.** For another poison, the log-odds of death are −2.4<!-- given --> plus 1.5<!-- given --> times the natural log of the dose in µg. What is the LD50, in µg?
+# **Find an LD50.** For one poison, the log-odds of death are −2.4<!-- given --> plus 1.5<!-- given --> times the natural log of the dose in µg. What is the LD50, in µg?
 #
 # - [=] 4.95<!--= np.exp(2.4 / 1.5) -->
 #   The log-odds are zero where the log of the dose is 1.6<!--= 2.4 / 1.5 -->. Take the exponential of that.

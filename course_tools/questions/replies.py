@@ -11,7 +11,7 @@ from course_lib.checkpoints import Range
 
 from .form import Part
 
-MORE_DIGITS = "That may be right, but it has too few decimal places."
+MORE_DIGITS = "That may be right, but it is rounded too far. Keep more digits."
 TIMES_100 = "That is 100 times the answer. If you mean a percentage, add the % sign."
 WRONG_SIGN = "The size is right, but the sign is not."
 CLOSE = (
@@ -25,12 +25,12 @@ def ranges(part: Part) -> list[Range]:
     shown = round(part.value, part.digits)
     margin = part.tolerance + _rounding(part.digits)
     found = [Range(shown - margin, shown + margin, "right", "")]
-    found += [_mistake(o.value or 0, part.digits, o.why) for o in part.options]
+    found += [_mistake(part, o.value or 0, o.why) for o in part.options]
     found += _too_few_digits(part)
     if part.digits:
         margin += min(2 * part.tolerance, 0.05 * abs(part.value))
         found.append(Range(shown - margin, shown + margin, "wrong", CLOSE))
-        found += [_mistake(x, part.digits, why) for x, why in _relations(part)]
+        found += [_mistake(part, x, why) for x, why in _relations(part)]
     return found
 
 
@@ -38,9 +38,9 @@ def _rounding(digits: int) -> float:
     return 0.4999 * 10.0**-digits
 
 
-def _mistake(value: float, digits: int, reply: str) -> Range:
+def _mistake(part: Part, value: float, reply: str) -> Range:
     """A narrow range, since a reply that is false of the mistake is worse than none."""
-    margin = _rounding(digits) + (0.005 * abs(value) if digits else 0)
+    margin = _rounding(part.digits) + min(0.005 * abs(value), part.tolerance / 2)
     return Range(value - margin, value + margin, "wrong", reply)
 
 

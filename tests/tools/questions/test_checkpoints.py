@@ -128,6 +128,13 @@ def test_a_faulty_question_is_named(old, new, cause):
         )
 
 
+def test_coarse_working_is_not_taken_for_a_mistake_that_lies_near_it():
+    text = "**Warm.** How warm?\n\n- [=] 74.3\n  Yes.\n- [!] 74.7\n  The wrong log."
+    asked = run(with_places_to_answer(lesson(text)))
+    assert replies.CLOSE in asked.reply("warm", 75.0)
+    assert "The wrong log" in asked.reply("warm", 74.8)
+
+
 def test_each_number_gets_the_reply_that_is_true_of_it():
     def first(part, x):
         return next((r for r in replies.ranges(part) if r.low <= x <= r.high), None)
