@@ -57,8 +57,9 @@ class Page:
         self._markup, self._kind = Trusted(Path()), kind
         self._values = {"exam": exam, "draws": draws, "markup": self._markup}
         self.questions = []
+        named = {question.name: question for question in exam.questions}
         for number, draw in enumerate(draws, start=1):
-            with exam.questions[number - 1].blamed():
+            with named[draw.name].blamed():
                 one = self._render(f"{kind}_question.html", draw=draw, number=number)
             self.questions.append(Markup(one))
 
