@@ -14,6 +14,12 @@ from .form import Part
 MORE_DIGITS = "That may be right, but it is rounded too far. Keep more digits."
 TIMES_100 = "That is 100 times the answer. If you mean a percentage, add the % sign."
 WRONG_SIGN = "The size is right, but the sign is not."
+UPSIDE_DOWN = "That is upside down: it is one over the answer."
+OVER_100 = "That is a hundredth of the answer. Give a percentage."
+LOGARITHM = "That is the logarithm of the answer. Check your scale."
+EXPONENTIAL = "That is the exponential of the answer. Check your scale."
+COMPLEMENT = "That is one minus the answer."
+LOGIT = "That is the logit of the answer. Check your scale."
 CLOSE = (
     "That is close, but not close enough. Check your method, keep more digits while you "
     "work, and round only at the end."
@@ -49,24 +55,16 @@ def _relations(part: Part) -> list[tuple[float, str]]:
     x = part.value
     if not x:
         return []
-    related = {
-        WRONG_SIGN: -x,
-        TIMES_100: 100 * x,
-        "That is upside down: it is one over the answer.": 1 / x,
-    }
+    related = {WRONG_SIGN: -x, TIMES_100: 100 * x, UPSIDE_DOWN: 1 / x}
     if "percent" in part.ask:
-        related["That is a hundredth of the answer. Give a percentage."] = x / 100
+        related[OVER_100] = x / 100
     if x > 0:
-        related["That is the logarithm of the answer. Check your scale."] = math.log(x)
+        related[LOGARITHM] = math.log(x)
     if abs(x) < 10:
-        related["That is the exponential of the answer. Check your scale."] = math.exp(
-            x
-        )
+        related[EXPONENTIAL] = math.exp(x)
     if 0 < x < 1:
-        related["That is one minus the answer."] = 1 - x
-        related["That is the logit of the answer. Check your scale."] = math.log(
-            x / (1 - x)
-        )
+        related[COMPLEMENT] = 1 - x
+        related[LOGIT] = math.log(x / (1 - x))
     # A number of one significant digit would match by chance.
     least = 10.0 ** (1 - part.digits)
     return [(value, reply) for reply, value in related.items() if abs(value) >= least]

@@ -24,7 +24,9 @@ _MADE = TypeAdapter(tuple[Page, dict[str, bytes]])
 
 
 def slot(entry: PlannedPage) -> Slot:
-    return Slot(f"{entry.name} on {' '.join(entry.needs)}", _version())
+    """It changes with the bank, and with the page's title."""
+    version = _bank_digest() + notebook.cells_digest(entry.glance())
+    return Slot(f"{entry.name} on {' '.join(entry.needs)}", version)
 
 
 def make(entry: PlannedPage) -> tuple[Page, dict[str, bytes]]:
@@ -34,13 +36,9 @@ def make(entry: PlannedPage) -> tuple[Page, dict[str, bytes]]:
 
 
 @cache
-def _version() -> str:
-    """Changes with the bank, and with the lessons' titles."""
+def _bank_digest() -> str:
     sources = sorted(catalogue.QUESTIONS.glob("*.py"))
-    titles = [p.read_text("utf-8").split("\n")[1] for p in catalogue.lessons()]
-    return digest(
-        b"".join(path.read_bytes() for path in sources) + repr(titles).encode()
-    )
+    return digest(b"".join(path.read_bytes() for path in sources))
 
 
 @cache

@@ -34,9 +34,8 @@ def fill(slot: Slot, path: Path) -> list[list[dict]]:
 
     def draw() -> list[list[dict]]:
         nb = _run(path)
-        pairs_of_cells = zip(nb.cells, notebook.public(nb).cells, strict=True)
-        code = {cell.id for cell in notebook.code_cells(nb)}
-        return [shown.outputs for cell, shown in pairs_of_cells if cell.id in code]
+        public = {cell.id: cell for cell in notebook.public(nb).cells}
+        return [public[cell.id].outputs for cell in notebook.code_cells(nb)]
 
     return slot.get(draw)
 

@@ -5,7 +5,6 @@ so it serves only the files that the course drew.
 """
 
 import atexit
-import mimetypes
 import subprocess
 import sys
 from pathlib import Path
@@ -42,8 +41,8 @@ class PracticeHandler(JupyterHandler):
     def get(self, name: str) -> None:
         manifest = self._folder / SITE.manifest
         if manifest.exists() and Manifest.read(manifest).found(name):
-            kind = mimetypes.guess_type(name)[0] if name.endswith(".html") else None
-            self.set_header("Content-Type", kind or "text/javascript")
+            kind = "text/html" if name.endswith(".html") else "text/javascript"
+            self.set_header("Content-Type", kind)
             self.finish((self._folder / name).read_bytes())
         elif self._drawing.poll() is None:
             self.finish(_WAIT)

@@ -1,6 +1,8 @@
 // A mock exam says nothing until it is finished. Then it gives a total and the weak lessons.
 
 const WEAK = 2 / 3;
+// A mock's numbers are not those of any draw on a practice page.
+const MOCK_DRAW = 99;
 
 function connectMock(paper) {
   const questions = all(".question", paper);
@@ -35,8 +37,7 @@ function connectMock(paper) {
   function record(question) {
     const parts = all("form", question);
     const isRight = sum(parts, earned) === sum(parts, pointsOf);
-    // Its numbers are not those of any draw on a practice page.
-    if (parts.every(isMarked)) recordResult({ id: question.dataset.id, draw: 99, isRight });
+    if (parts.every(isMarked)) recordResult({ id: question.dataset.id, draw: MOCK_DRAW, isRight });
   }
 
   function showTotal() {
